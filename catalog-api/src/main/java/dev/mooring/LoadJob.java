@@ -1,25 +1,33 @@
 package dev.mooring;
 
 import dev.mooring.internal.batch.JobBatch;
+import dev.mooring.internal.batch.JobRanges;
+import dev.mooring.internal.batch.PositionHistory;
+import dev.mooring.internal.batch.Spans;
 import dev.mooring.internal.pipeline.JobSteps;
 import dev.mooring.internal.table.ComputedChange;
 import dev.mooring.internal.table.OperationRecorder;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 
 /**
- * Loads numbered batches into one table exactly once, however often the job is restarted and
- * however many copies of it run.
+ * Loads rows into one table exactly once, however often the job is restarted and however many
+ * copies of it run. It either numbers its batches, or keeps a position in each of its sources.
  *
  * <pre>{@code
  * LoadJob job = LoadJob.of(table, "orders-feed");
  * long batch = job.lastBatch().orElse(0) + 1;
  * job.commit(batch, table.newAppend().appendFile(file));
+ *
+ * long from = job.positions().getOrDefault("orders-0", 0L);
+ * job.commit(Map.of("orders-0", new Range(from, from + 500)), table.newAppend().appendFile(next));
  * }</pre>
  */
 public final class LoadJob {
@@ -59,7 +67,30 @@ public final class LoadJob {
    *     later one was committed before
    */
   public boolean commit(long batch, SnapshotUpdate<?> update) {
-    return OperationRecorder.commitAsBatch(table, update, new JobBatch(name, batch));
+    return OperationRecorder.of(table, update).commit(new JobBatch(name, batch));
+  }
+
+  /** Refreshes the table, and returns how far each source is loaded on main. */
+  public Map<String, Long> positions() {
+    TableMetadata now = ((HasTableOperations) table).operations().refresh();
+    return PositionHistory.counted(now, name).positions();
+  }
+
+  /**
+   * Commits an update together with what was read for it, in place of the update's own {@code
+   * commit()}. On a branch, the ranges count for {@link #positions()} only once they are published.
+   * After an unknown outcome, it is safe to commit the same ranges again with a new update.
+   *
+   * @param ranges at least one. Each starts at its source's position, or anywhere if the source has
+   *     none yet. If all are empty, the update must be an append of no files
+   * @param update begun on this job's table
+   * @return true if this call loaded the ranges; false, with nothing changed, if all of them were
+   *     loaded before
+   * @throws PositionConflictException if a range leaves a gap, or lies before its source's start,
+   *     or if the ranges are only partly loaded; nothing is changed
+   */
+  public boolean commit(Map<String, Range> ranges, SnapshotUpdate<?> update) {
+    return OperationRecorder.of(table, update).commit(load(ranges));
   }
 
   /**
@@ -80,5 +111,35 @@ public final class LoadJob {
    */
   public void resetTo(long batch) {
     ComputedChange.commit(table, base -> JobSteps.reset(base, new JobBatch(name, batch)));
+  }
+
+  /**
+   * After a rollback or replace, sets the job's positions back to what main still holds, so that
+   * the rest can be loaded again. Stop the job's other copies first.
+   *
+   * @return what {@link #positions()} is from then on
+   * @throws ValidationException if the snapshots that would tell have expired, or if the job has
+   *     loaded on past rows that were lost; nothing is changed
+   */
+  public Map<String, Long> rewindPositions() {
+    AtomicReference<Spans> held = new AtomicReference<>();
+    ComputedChange.commit(table, base -> held.set(JobSteps.rewindPositions(base, name)));
+    return Objects.requireNonNull(held.get()).positions();
+  }
+
+  /**
+   * Replaces all the job's positions, on your word. A source that is left out has none from then
+   * on. A range before a new position is refused, since nothing shows that it was loaded.
+   */
+  public void resetPositions(Map<String, Long> positions) {
+    Spans spans = Spans.at(positions);
+    ComputedChange.commit(table, base -> JobSteps.resetPositions(base, name, spans));
+  }
+
+  private JobRanges load(Map<String, Range> ranges) {
+    if (ranges.isEmpty()) {
+      throw new IllegalArgumentException("A commit of job " + name + " needs at least one range");
+    }
+    return new JobRanges(name, Spans.of(ranges));
   }
 }

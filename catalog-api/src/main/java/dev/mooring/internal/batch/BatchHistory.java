@@ -12,40 +12,46 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps jobs' counts true while other operations move refs and expire snapshots. */
+/** Keeps jobs' counts and positions true while other operations move refs and expire snapshots. */
 public final class BatchHistory {
   private BatchHistory() {}
 
   /**
-   * Records the batches that main holds only by their summaries, before those are gone.
+   * Records the batches and positions that main holds only by their summaries, before those are
+   * gone.
    *
    * @param history the version that still has those snapshots
    */
   public static TableMetadata recordCounts(TableMetadata history, TableMetadata result) {
     Map<String, String> counts = new HashMap<>();
-    for (Snapshot snapshot : JobBatch.ancestors(history, history.currentSnapshot())) {
-      JobBatch.of(history, snapshot)
-          .ifPresent(
-              batch ->
-                  counts.computeIfAbsent(
-                      JobBatch.property(batch.job()),
-                      key -> Long.toString(JobBatch.last(history, batch.job()).orElseThrow())));
+    Set<String> jobs = new HashSet<>();
+    for (Snapshot snapshot : Labels.ancestors(history, history.currentSnapshot())) {
+      JobBatch.jobsIn(Labels.of(history, snapshot)).forEach(jobs::add);
+    }
+    for (String job : jobs) {
+      counts.put(JobBatch.property(job), Long.toString(JobBatch.last(history, job).orElseThrow()));
     }
     counts.entrySet().removeAll(result.properties().entrySet());
-    return TableMetadata.buildFrom(result).setProperties(counts).build();
+    return PositionHistory.record(
+        history, TableMetadata.buildFrom(result).setProperties(counts).build());
   }
 
-  /** A branch counts its batches by their summaries alone, so these snapshots must not expire. */
+  /** A branch counts its loads by their summaries alone, so these snapshots must not expire. */
   public static Set<Long> neededByBranch(TableMetadata table, long head) {
     List<Long> walked = new ArrayList<>();
     Set<String> jobs = new HashSet<>();
-    int needed = 0;
-    for (Snapshot snapshot : JobBatch.ancestors(table, table.snapshot(head))) {
+    int needed = PositionHistory.depthNeeded(table, table.snapshot(head));
+    for (Snapshot snapshot : Labels.ancestors(table, table.snapshot(head))) {
       walked.add(snapshot.snapshotId());
-      JobBatch batch = JobBatch.of(table, snapshot).orElse(null);
-      if (batch != null && jobs.add(batch.job()) && !batch.isDone(table, SnapshotRef.MAIN_BRANCH)) {
-        needed = walked.size();
+      Map<String, String> summary = Labels.of(table, snapshot);
+      for (String job : JobBatch.jobsIn(summary).toList()) {
+        if (jobs.add(job)
+            && !JobBatch.in(summary, job).stream()
+                .allMatch(batch -> batch.isDone(table, SnapshotRef.MAIN_BRANCH))) {
+          needed = Math.max(needed, walked.size());
+        }
       }
     }
     return Set.copyOf(walked.subList(0, needed));
@@ -54,11 +60,11 @@ public final class BatchHistory {
   /** Whether main's retained snapshots show which batch of the job is the last that it holds. */
   public static boolean isKnown(TableMetadata table, String job) {
     boolean reachesRoot = true;
-    for (Snapshot snapshot : JobBatch.ancestors(table, table.currentSnapshot())) {
-      if (JobBatch.of(table, snapshot).filter(found -> found.job().equals(job)).isPresent()) {
+    for (Snapshot snapshot : Labels.ancestors(table, table.currentSnapshot())) {
+      if (!JobBatch.in(Labels.of(table, snapshot), job).isEmpty()) {
         return true;
       }
-      if (JobBatch.original(table, snapshot).isEmpty()) {
+      if (Labels.original(table, snapshot).isEmpty()) {
         return false;
       }
       reachesRoot = snapshot.parentId() == null;
@@ -74,14 +80,19 @@ public final class BatchHistory {
   }
 
   /**
-   * Refuses to copy a batch to main twice, or ahead of an earlier one, which would count as loaded.
+   * Refuses to copy a load to main twice, or ahead of an earlier one, which would count as loaded.
    */
   public static void checkCherryPick(TableMetadata table, long snapshotId) {
     Snapshot picked = table.snapshot(snapshotId);
-    JobBatch batch = picked == null ? null : JobBatch.of(table, picked).orElse(null);
-    if (batch == null) {
-      return;
+    if (picked != null) {
+      Snapshot parent = Optional.ofNullable(picked.parentId()).map(table::snapshot).orElse(null);
+      JobBatch.allOf(table, picked).forEach(batch -> checkPick(table, snapshotId, parent, batch));
+      PositionHistory.checkCherryPick(table, picked, parent);
     }
+  }
+
+  private static void checkPick(
+      TableMetadata table, long snapshotId, @Nullable Snapshot parent, JobBatch batch) {
     OptionalLong held = lastHeld(table, batch.job());
     String refusal = "Cannot cherry-pick snapshot %s, which is %s: %s";
     ValidationException.check(
@@ -90,8 +101,6 @@ public final class BatchHistory {
         snapshotId,
         batch,
         "main has it, or a later one, already");
-    Snapshot parent =
-        Optional.ofNullable(picked).map(Snapshot::parentId).map(table::snapshot).orElse(null);
     JobBatch.newestFrom(table, parent, batch.job())
         .ifPresent(
             earlier ->

@@ -1,18 +1,15 @@
 package dev.mooring.internal.batch;
 
-import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
-import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,40 +17,34 @@ import org.jspecify.annotations.Nullable;
  * it travels on a branch. Once on main it is also in a table property, which outlives expiry; the
  * property changes only in a commit that moves main, since a REST server can pin only refs.
  */
-public record JobBatch(String job, long number) {
+public record JobBatch(String job, long number) implements Load {
   private static final String JOB = "mooring.job";
   private static final String NUMBER = "mooring.batch";
+  private static final String SHARED_BY_JOB = "mooring.batches.";
   private static final String LAST_OF_JOB = "mooring.last-batch.";
 
-  /** A cherry-picked copy lacks the labels, but names the snapshot that has them. */
-  public static Optional<JobBatch> of(TableMetadata table, Snapshot snapshot) {
-    return original(table, snapshot).flatMap(JobBatch::labelOf);
+  static List<JobBatch> allOf(TableMetadata table, Snapshot snapshot) {
+    Map<String, String> summary = Labels.of(table, snapshot);
+    return jobsIn(summary).flatMap(job -> in(summary, job).stream()).toList();
   }
 
-  /**
-   * Follows copies back to a snapshot that is labelled, or is no copy. Empty if that has expired.
-   */
-  static Optional<Snapshot> original(TableMetadata table, Snapshot snapshot) {
-    Optional<Long> source = labelOf(snapshot).isPresent() ? Optional.empty() : sourceId(snapshot);
-    return source.isEmpty() || source.get() == snapshot.snapshotId()
-        ? Optional.of(snapshot)
-        : source.map(table::snapshot).flatMap(found -> original(table, found));
+  static Stream<String> jobsIn(Map<String, String> summary) {
+    return Stream.concat(Stream.ofNullable(summary.get(JOB)), Labels.jobs(summary, SHARED_BY_JOB));
   }
 
-  private static Optional<JobBatch> labelOf(Snapshot snapshot) {
-    return summary(snapshot, JOB)
-        .map(job -> new JobBatch(job, parse(NUMBER, snapshot.summary().get(NUMBER))));
-  }
-
-  /** The snapshot that this one is a copy of. */
-  public static Optional<Long> sourceId(Snapshot snapshot) {
-    return summary(snapshot, SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP)
-        .filter(id -> id.matches("-?\\d{1,19}"))
-        .map(id -> new BigInteger(id).longValue());
-  }
-
-  private static Optional<String> summary(Snapshot snapshot, String key) {
-    return Optional.ofNullable(snapshot.summary()).map(summary -> summary.get(key));
+  /** The job's first batch in a snapshot, and its last if that is another. */
+  static List<JobBatch> in(Map<String, String> summary, String job) {
+    if (job.equals(summary.get(JOB))) {
+      return List.of(new JobBatch(job, parse(NUMBER, summary.get(NUMBER))));
+    }
+    String key = SHARED_BY_JOB + job;
+    String shared = summary.get(key);
+    return shared == null
+        ? List.of()
+        : Arrays.stream(shared.split("\\.\\.", 2))
+            .map(number -> new JobBatch(job, parse(key, number)))
+            .distinct()
+            .toList();
   }
 
   public static String property(String job) {
@@ -72,27 +63,28 @@ public record JobBatch(String job, long number) {
   /** The job's last batch up to a snapshot. Labelled ones come in order, but copies in any. */
   static OptionalLong newestFrom(TableMetadata table, @Nullable Snapshot head, String job) {
     LongStream.Builder numbers = LongStream.builder();
-    for (Snapshot snapshot : ancestors(table, head)) {
-      Optional<JobBatch> batch = of(table, snapshot).filter(found -> found.job.equals(job));
-      batch.ifPresent(found -> numbers.add(found.number));
-      if (batch.isPresent() && labelOf(snapshot).isPresent()) {
+    for (Snapshot snapshot : Labels.ancestors(table, head)) {
+      List<JobBatch> batches = in(Labels.of(table, snapshot), job);
+      batches.forEach(found -> numbers.add(found.number));
+      if (!batches.isEmpty() && !in(Labels.own(snapshot), job).isEmpty()) {
         break;
       }
     }
     return numbers.build().max();
   }
 
-  static Iterable<Snapshot> ancestors(TableMetadata table, @Nullable Snapshot head) {
-    return head == null ? List.of() : SnapshotUtil.ancestorsOf(head.snapshotId(), table::snapshot);
+  /** For the summary of a snapshot that it has to itself. */
+  public Map<String, String> label() {
+    return Map.of(JOB, job, NUMBER, Long.toString(number));
   }
 
-  public void label(SnapshotUpdate<?> update) {
-    update.set(JOB, job);
-    update.set(NUMBER, Long.toString(number));
+  /** Mooring 0.1.0 ignores this key. It would take the other label for a snapshot's only batch. */
+  Map<String, String> sharedLabel(JobBatch last) {
+    return Map.of(SHARED_BY_JOB + job, number + ".." + last.number);
   }
 
   /** Whether this batch or a later one counts as loaded, on main or on the branch. */
-  public boolean isDone(TableMetadata table, String branch) {
+  boolean isDone(TableMetadata table, String branch) {
     SnapshotRef ref = branch.equals(SnapshotRef.MAIN_BRANCH) ? null : table.ref(branch);
     return isCoveredBy(last(table, job))
         || (ref != null && isCoveredBy(newestFrom(table, table.snapshot(ref.snapshotId()), job)));

@@ -1,4 +1,4 @@
-/** Internal: the stored form of a job's batches. */
+/** Internal: the stored form of a job's batches and positions. */
 @NullMarked
 package dev.mooring.internal.batch;
 

@@ -1,5 +1,6 @@
 package dev.mooring.internal.change;
 
+import dev.mooring.internal.batch.SnapshotLoads;
 import dev.mooring.internal.commit.Change;
 import dev.mooring.internal.commit.StagedChange;
 import dev.mooring.spi.Metadata;
@@ -12,21 +13,26 @@ import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
-/** Plain appends of one sort to one branch, as one snapshot. */
+/**
+ * Plain appends of one sort to one branch, as one snapshot. On main, jobs' loads are among them.
+ */
 final class MergedAppend implements Change.Merge {
   private final SnapshotChange first;
-  private final List<SnapshotChange> merged = new ArrayList<>();
+  private final List<Change> merged = new ArrayList<>();
   private final Set<String> paths = new HashSet<>();
   private @Nullable SnapshotChange whole;
 
-  MergedAppend(SnapshotChange first) {
+  /** Starts with a change that is this append, or a load of it. */
+  MergedAppend(Change change, SnapshotChange first) {
     this.first = first;
-    add(first);
+    add(change);
   }
 
   @Override
   public boolean add(Change other) {
-    if (!(other instanceof SnapshotChange append)
+    Change update =
+        other instanceof LoadChange load && load.mayShareSnapshot() ? load.update : other;
+    if (!(update instanceof SnapshotChange append)
         || !append.isPlainAppend()
         || append.context.role() != first.context.role()
         || !append.branch().equals(first.branch())
@@ -40,19 +46,31 @@ final class MergedAppend implements Change.Merge {
       return false;
     }
     paths.addAll(more);
-    return merged.add(append);
+    return merged.add(other);
   }
 
   @Override
   public StagedChange stage(Metadata base) {
+    SnapshotLoads loads = new SnapshotLoads(base.asTable(), first.branch());
+    List<SnapshotChange> appends = new ArrayList<>();
+    for (Change change : merged) {
+      if (!(change instanceof LoadChange load)) {
+        appends.add((SnapshotChange) change);
+      } else if (load.joins(loads)) {
+        appends.add(load.update);
+      }
+    }
+    if (appends.isEmpty()) {
+      return StagedChange.of(base.asTable());
+    }
     Stream<RecordedCall> calls =
         Stream.concat(
-            first.lastCall("toBranch").stream(), merged.stream().flatMap(MergedAppend::fileCalls));
+            first.lastCall("toBranch").stream(), appends.stream().flatMap(MergedAppend::fileCalls));
     SnapshotChange all = new SnapshotChange(first.context, calls.toList(), false);
     whole = all;
     try {
-      StagedChange staged = all.stage(base);
-      merged.forEach(append -> append.shareEventsOf(all));
+      StagedChange staged = all.stageWith(base, loads, appends.size() > 1);
+      appends.forEach(append -> append.shareEventsOf(all));
       // No later attempt has this builder, so a lost race leaves none of its files in use.
       StagedChange.Step step = staged.steps().get(0);
       return new StagedChange(

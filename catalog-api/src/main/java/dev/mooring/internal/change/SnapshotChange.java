@@ -1,9 +1,12 @@
 package dev.mooring.internal.change;
 
+import dev.mooring.internal.batch.SnapshotLoads;
 import dev.mooring.internal.commit.StagedChange;
 import dev.mooring.internal.files.SnapshotCopies;
 import dev.mooring.internal.files.TableFiles;
+import dev.mooring.spi.Metadata;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.StreamSupport;
@@ -30,7 +33,10 @@ public final class SnapshotChange extends RecordedChange {
 
   /** One of Iceberg's builders, with the version that it was made for. */
   private record Producer(
-      PendingUpdate<?> builder, CapturingOperations operations, TableMetadata madeFor) {}
+      PendingUpdate<?> builder,
+      CapturingOperations operations,
+      TableMetadata madeFor,
+      Map<String, String> labels) {}
 
   /** The builder's stand-ins for snapshots would not equal the user's own. */
   private record OnPlainSnapshots(SnapshotAncestryValidator validator, TableFiles files)
@@ -57,6 +63,8 @@ public final class SnapshotChange extends RecordedChange {
   /** It remembers the manifests that it has rewritten, so that a retry has little left to do. */
   private @Nullable Producer kept;
 
+  private Map<String, String> labels = Map.of();
+
   SnapshotChange(OperationContext context, List<RecordedCall> calls, boolean mayMerge) {
     super(context, calls);
     this.mayMerge = mayMerge;
@@ -80,6 +88,19 @@ public final class SnapshotChange extends RecordedChange {
     return mayMerge && isAppendOf(PLAIN_CALLS);
   }
 
+  boolean isEmptyAppend() {
+    return context.role().isAppend()
+        && lastCall("appendFile").isEmpty()
+        && lastCall("appendManifest").isEmpty();
+  }
+
+  /** Stages it as the snapshot that carries these loads. */
+  StagedChange stageWith(Metadata base, SnapshotLoads loads, boolean shared) {
+    labels = loads.labels(shared);
+    StagedChange staged = stage(base);
+    return staged.then(StagedChange.of(loads.record(staged.table())));
+  }
+
   private boolean isAppendOf(Set<String> allowed) {
     return context.role().isAppend()
         && calls.stream().allMatch(call -> allowed.contains(call.method().getName()));
@@ -97,7 +118,7 @@ public final class SnapshotChange extends RecordedChange {
 
   @Override
   public Optional<Merge> startMerge() {
-    return isPlainAppend() ? Optional.of(new MergedAppend(this)) : Optional.empty();
+    return isPlainAppend() ? Optional.of(new MergedAppend(this, this)) : Optional.empty();
   }
 
   @Override
@@ -119,7 +140,9 @@ public final class SnapshotChange extends RecordedChange {
       // A builder that has failed half-way must not run again.
       kept = null;
     }
-    if (producer != null && hasSameLayout(producer.madeFor(), base)) {
+    if (producer != null
+        && producer.labels().equals(labels)
+        && hasSameLayout(producer.madeFor(), base)) {
       producer.operations().show(withParent(base));
     } else {
       producer = newProducer(base);
@@ -161,7 +184,8 @@ public final class SnapshotChange extends RecordedChange {
                 builder.validateWith(
                     new OnPlainSnapshots(
                         (SnapshotAncestryValidator) call.argument(0), context.files())));
-    return new Producer(builder, operations, base);
+    labels.forEach(builder::set);
+    return new Producer(builder, operations, base, labels);
   }
 
   /** A small append reads no snapshot but its parent. */

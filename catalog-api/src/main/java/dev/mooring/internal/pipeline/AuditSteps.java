@@ -2,7 +2,9 @@ package dev.mooring.internal.pipeline;
 
 import static org.apache.iceberg.SnapshotRef.MAIN_BRANCH;
 
-import dev.mooring.internal.batch.JobBatch;
+import dev.mooring.internal.batch.Labels;
+import dev.mooring.internal.batch.Load;
+import dev.mooring.internal.batch.SnapshotLoads;
 import dev.mooring.internal.change.RefConflicts;
 import dev.mooring.internal.table.ComputedChange;
 import java.util.ArrayDeque;
@@ -76,7 +78,8 @@ public final class AuditSteps {
     }
     List<Snapshot> own = sinceMain(audited);
     if (!own.isEmpty()) {
-      own.forEach(this::checkBatchIsNew);
+      SnapshotLoads loads = new SnapshotLoads(metadata(), MAIN_BRANCH);
+      own.forEach(snapshot -> Load.allOf(metadata(), snapshot).forEach(load -> admit(load, loads)));
       Snapshot main = table.currentSnapshot();
       if (Objects.equals(own.get(0).parentId(), main == null ? null : main.snapshotId())) {
         edit(now -> TableMetadata.buildFrom(now).setBranchSnapshot(audited, MAIN_BRANCH).build());
@@ -84,9 +87,7 @@ public final class AuditSteps {
         own.forEach(this::checkReplayable);
         own.forEach(this::replay);
       }
-      own.forEach(
-          snapshot ->
-              JobBatch.of(metadata(), snapshot).ifPresent(batch -> edit(now -> batch.mark(now))));
+      edit(loads::record);
     }
     edit(now -> TableMetadata.buildFrom(now).removeRef(branch).build());
   }
@@ -150,10 +151,9 @@ public final class AuditSteps {
     }
   }
 
-  private void checkBatchIsNew(Snapshot snapshot) {
-    JobBatch batch = JobBatch.of(metadata(), snapshot).orElse(null);
-    if (batch != null && batch.isDone(metadata(), MAIN_BRANCH)) {
-      throw refusal("publish", batch + ", or a later one, is on main already. Start it again");
+  private void admit(Load load, SnapshotLoads loads) {
+    if (!loads.admit(load)) {
+      throw refusal("publish", load + ", or a later one, is on main already. Start it again");
     }
   }
 
@@ -162,7 +162,10 @@ public final class AuditSteps {
     AppendFiles copy = table.newAppend();
     ComputedChange.addedDataFiles(table, snapshot).forEach(copy::appendFile);
     copy.set(SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP, Long.toString(snapshot.snapshotId()));
-    JobBatch.of(metadata(), snapshot).ifPresent(batch -> batch.label(copy));
+    List<Load> carried = Load.allOf(metadata(), snapshot);
+    SnapshotLoads loads = new SnapshotLoads(metadata(), MAIN_BRANCH);
+    carried.forEach(load -> admit(load, loads));
+    loads.labels(carried.size() > 1).forEach(copy::set);
     copy.commit();
   }
 
@@ -171,7 +174,7 @@ public final class AuditSteps {
     for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
       if (snapshot.snapshotId() == snapshotId
           || Objects.equals(snapshot.parentId(), snapshotId)
-          || JobBatch.sourceId(snapshot).equals(Optional.of(snapshotId))) {
+          || Labels.sourceId(snapshot).equals(Optional.of(snapshotId))) {
         return true;
       }
     }

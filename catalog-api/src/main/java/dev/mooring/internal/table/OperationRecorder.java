@@ -1,8 +1,8 @@
 package dev.mooring.internal.table;
 
-import dev.mooring.internal.batch.JobBatch;
-import dev.mooring.internal.change.BatchChange;
+import dev.mooring.internal.batch.Load;
 import dev.mooring.internal.change.CapturingOperations;
+import dev.mooring.internal.change.LoadChange;
 import dev.mooring.internal.change.OperationContext;
 import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.change.RecordedCall;
@@ -86,10 +86,8 @@ public final class OperationRecorder implements InvocationHandler {
                 kind.type().getClassLoader(), new Class<?>[] {kind.type()}, recorder));
   }
 
-  /**
-   * Commits an update that was begun on this table. Returns false if the batch was loaded before.
-   */
-  public static boolean commitAsBatch(Table table, SnapshotUpdate<?> update, JobBatch batch) {
+  /** The recorder behind an update that was begun on this table. */
+  public static OperationRecorder of(Table table, SnapshotUpdate<?> update) {
     TableHandle handle = MooringTable.from(table).handle();
     if (!(Proxy.isProxyClass(update.getClass())
         && Proxy.getInvocationHandler(update) instanceof OperationRecorder recorder
@@ -97,15 +95,17 @@ public final class OperationRecorder implements InvocationHandler {
       throw new IllegalArgumentException(
           "The update was not begun on this Table object of " + handle.target.name());
     }
-    return recorder.once.exclusively(
+    return recorder;
+  }
+
+  /** Commits it as a job's load. Returns false if that was loaded before. */
+  public boolean commit(Load load) {
+    return once.exclusively(
         () -> {
-          if (recorder.calls.stream().anyMatch(call -> call.is("stageOnly"))) {
-            throw new IllegalArgumentException("A staged snapshot cannot be a batch; use a branch");
-          }
-          batch.label(update);
-          SnapshotChange change = (SnapshotChange) recorder.change();
-          BatchChange guarded = new BatchChange(change, batch, handle instanceof TransactionHandle);
-          recorder.commit(change, guarded);
+          once.checkOpen("operation");
+          SnapshotChange change = (SnapshotChange) change();
+          LoadChange guarded = new LoadChange(change, load, handle instanceof TransactionHandle);
+          commit(change, guarded);
           return guarded.loads();
         });
   }

@@ -1,0 +1,18 @@
+package dev.mooring.internal.batch;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+
+/** What a job says of a commit, by which a second try at it is recognised. */
+public sealed interface Load permits JobBatch, JobRanges {
+  String job();
+
+  /** The loads whose rows a snapshot added. */
+  static List<Load> allOf(TableMetadata table, Snapshot snapshot) {
+    return Stream.<Load>concat(
+            JobBatch.allOf(table, snapshot).stream(), JobRanges.allOf(table, snapshot).stream())
+        .toList();
+  }
+}
