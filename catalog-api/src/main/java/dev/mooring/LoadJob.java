@@ -4,12 +4,14 @@ import dev.mooring.internal.batch.JobBatch;
 import dev.mooring.internal.batch.JobRanges;
 import dev.mooring.internal.batch.PositionHistory;
 import dev.mooring.internal.batch.Spans;
+import dev.mooring.internal.commit.JobRun;
 import dev.mooring.internal.pipeline.JobSteps;
 import dev.mooring.internal.table.ComputedChange;
 import dev.mooring.internal.table.OperationRecorder;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.SnapshotUpdate;
@@ -36,10 +38,12 @@ public final class LoadJob {
 
   private final Table table;
   private final String name;
+  private final JobRun run;
 
   private LoadJob(Table table, String name) {
     this.table = table;
     this.name = name;
+    this.run = new JobRun(name);
   }
 
   /** Names a job that loads a table which a {@link MooringCatalog} loaded. */
@@ -56,6 +60,12 @@ public final class LoadJob {
     return JobBatch.last(((HasTableOperations) table).operations().refresh(), name);
   }
 
+  /** Refreshes the table, and returns how far each source is loaded on main. */
+  public Map<String, Long> positions() {
+    TableMetadata now = ((HasTableOperations) table).operations().refresh();
+    return PositionHistory.counted(now, name).positions();
+  }
+
   /**
    * Commits an update as a batch, in place of the update's own {@code commit()}. On a branch, the
    * batch counts for {@link #lastBatch()} only once it is published. After an unknown outcome, it
@@ -67,13 +77,7 @@ public final class LoadJob {
    *     later one was committed before
    */
   public boolean commit(long batch, SnapshotUpdate<?> update) {
-    return OperationRecorder.of(table, update).commit(new JobBatch(name, batch));
-  }
-
-  /** Refreshes the table, and returns how far each source is loaded on main. */
-  public Map<String, Long> positions() {
-    TableMetadata now = ((HasTableOperations) table).operations().refresh();
-    return PositionHistory.counted(now, name).positions();
+    return OperationRecorder.of(update).on(table).commit(new JobBatch(name, batch), run);
   }
 
   /**
@@ -90,7 +94,24 @@ public final class LoadJob {
    *     or if the ranges are only partly loaded; nothing is changed
    */
   public boolean commit(Map<String, Range> ranges, SnapshotUpdate<?> update) {
-    return OperationRecorder.of(table, update).commit(load(ranges));
+    return OperationRecorder.of(update).on(table).commit(load(ranges), run);
+  }
+
+  /**
+   * As {@link #commit(long, SnapshotUpdate)}, without waiting: see {@link Mooring#submit}. A job's
+   * submissions apply in order. Once one fails, is cancelled or ends unknown, the later ones fail
+   * unapplied, and so does every further commit of this object. To go on, call {@link #of} again.
+   */
+  public CompletableFuture<Boolean> submit(long batch, SnapshotUpdate<?> update) {
+    return OperationRecorder.of(update).on(table).submit(new JobBatch(name, batch), run);
+  }
+
+  /**
+   * As {@link #commit(Map, SnapshotUpdate)}, without waiting, and in order as for {@linkplain
+   * #submit(long, SnapshotUpdate) a batch}.
+   */
+  public CompletableFuture<Boolean> submit(Map<String, Range> ranges, SnapshotUpdate<?> update) {
+    return OperationRecorder.of(update).on(table).submit(load(ranges), run);
   }
 
   /**

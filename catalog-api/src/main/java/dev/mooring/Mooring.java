@@ -3,15 +3,19 @@ package dev.mooring;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.settings.Backends;
 import dev.mooring.internal.settings.CatalogFile;
+import dev.mooring.internal.table.OperationRecorder;
 import dev.mooring.spi.Backend;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.metrics.MetricsReporter;
 import org.jspecify.annotations.Nullable;
 
-/** Opens catalogs. The caller closes them. */
+/** Opens catalogs, which the caller closes, and submits commits. */
 public final class Mooring {
   private Mooring() {}
 
@@ -41,6 +45,20 @@ public final class Mooring {
   /** As {@link #open(String, Map)}, for a program that has objects in place of class names. */
   public static Builder builder(String name, Map<String, String> properties) {
     return new Builder(name, properties);
+  }
+
+  /**
+   * Commits an update without waiting, in place of its own {@code commit()}. One thread's
+   * submissions to a table apply in order. While the table has 1,024 unanswered, this call waits.
+   *
+   * <p>The future fails with what {@code commit()} would throw. Its {@code cancel} returns true
+   * only if the update will never apply. Its callbacks hold up no commit, and may block or submit.
+   *
+   * @param update begun on a table that a {@link MooringCatalog} loaded, outside a transaction
+   * @return the snapshot that has the update, which under {@code merge} others may share
+   */
+  public static CompletableFuture<Snapshot> submit(SnapshotUpdate<?> update) {
+    return OperationRecorder.of(update).submit();
   }
 
   /** The objects that a catalog is to use. */

@@ -3,6 +3,7 @@ package dev.mooring.internal;
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.CommitLoop;
 import dev.mooring.internal.commit.LaneRegistry;
+import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.FileCache;
 import dev.mooring.internal.files.FileIOs;
@@ -68,8 +69,10 @@ public record Engine(
       closers.push(store::refuseNewWork);
       StoreWriter writer = new StoreWriter(env, store, settings, reporter);
       LaneRegistry lanes = new LaneRegistry(env, store, cache, settings);
-      BlockingCommits commits =
-          new BlockingCommits(env, new CommitLoop(env, store, writer, settings));
+      CommitLoop loop = new CommitLoop(env, store, writer, settings);
+      BlockingCommits commits = new BlockingCommits(env, loop);
+      Submissions submissions = new Submissions(env, loop, commits);
+      closers.push(submissions::close);
       return new Engine(
           env,
           settings,
@@ -80,7 +83,7 @@ public record Engine(
           new NameOperations(store, writer),
           new Registrations(store, writer, fileIOs),
           new NamespaceOperations(store, writer),
-          new TableCatalog(env, settings, store, lanes, commits, reporter),
+          new TableCatalog(env, settings, store, lanes, commits, submissions, reporter),
           new ViewLookup(settings, store, fileIOs, lanes, commits),
           closers);
     } catch (Throwable failure) {

@@ -70,7 +70,7 @@ final class MergedAppend implements Change.Merge {
     whole = all;
     try {
       StagedChange staged = all.stageWith(base, loads, appends.size() > 1);
-      appends.forEach(append -> append.shareEventsOf(all));
+      appends.forEach(append -> append.shareSnapshotOf(all));
       // No later attempt has this builder, so a lost race leaves none of its files in use.
       StagedChange.Step step = staged.steps().get(0);
       return new StagedChange(

@@ -7,6 +7,7 @@ import dev.mooring.internal.files.TableFiles;
 import dev.mooring.spi.Metadata;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.StreamSupport;
@@ -64,6 +65,7 @@ public final class SnapshotChange extends RecordedChange {
   private @Nullable Producer kept;
 
   private Map<String, String> labels = Map.of();
+  private volatile @Nullable Snapshot made;
 
   SnapshotChange(OperationContext context, List<RecordedCall> calls, boolean mayMerge) {
     super(context, calls);
@@ -86,6 +88,18 @@ public final class SnapshotChange extends RecordedChange {
   /** Whether it only adds files, and nobody has asked for its own snapshot. */
   boolean isPlainAppend() {
     return mayMerge && isAppendOf(PLAIN_CALLS);
+  }
+
+  /** The snapshot that carries it, as a version that includes the commit has it. */
+  public Snapshot snapshotIn(TableMetadata committed) {
+    Snapshot staged = Objects.requireNonNull(made);
+    // After a lost reply, the version may be so much later that the snapshot has expired.
+    return Objects.requireNonNullElse(committed.snapshot(staged.snapshotId()), staged);
+  }
+
+  void shareSnapshotOf(SnapshotChange whole) {
+    made = whole.made;
+    shareEventsOf(whole);
   }
 
   boolean isEmptyAppend() {
@@ -148,6 +162,7 @@ public final class SnapshotChange extends RecordedChange {
       producer = newProducer(base);
     }
     Snapshot snapshot = (Snapshot) producer.builder().apply();
+    made = snapshot;
     TableMetadata.Builder next = TableMetadata.buildFrom(base).assignUUID();
     TableMetadata result =
         (lastCall("stageOnly").isPresent()

@@ -46,7 +46,11 @@ public final class BlockingCommits {
    */
   public List<LoadedMetadata> commit(
       List<CommitPart> parts, Consumer<List<LoadedMetadata>> beforeListeners) {
-    PendingCommit commit = new PendingCommit(env, parts);
+    return commit(new PendingCommit(env, parts), beforeListeners);
+  }
+
+  List<LoadedMetadata> commit(
+      PendingCommit commit, Consumer<List<LoadedMetadata>> beforeListeners) {
     try {
       if (Thread.currentThread().isInterrupted()) {
         commit.outcome().completeExceptionally(notSent(commit, new InterruptedException()));
@@ -77,7 +81,8 @@ public final class BlockingCommits {
             "Interrupted while committing to " + names(commit), interrupt);
   }
 
-  private List<LoadedMetadata> finish(
+  /** Runs what follows a commit that has its outcome, and returns or throws that. */
+  List<LoadedMetadata> finish(
       PendingCommit commit, Consumer<List<LoadedMetadata>> beforeListeners) {
     Throwable failure = commit.outcome().handle((receipt, error) -> error).getNow(null);
     PendingCommit.Receipt receipt = failure == null ? commit.outcome().getNow(null) : null;

@@ -74,6 +74,15 @@ final class CommitAttempt {
     group.get(0).parts().forEach(part -> drafts.add(new Draft(part, part.lane().readBase())));
   }
 
+  /** Whether all that must apply before a member is in place. If not, it waits for the next try. */
+  boolean isReadyFor(GroupMember member) {
+    return member.predecessors().stream()
+        .allMatch(
+            earlier ->
+                earlier.hasSucceeded()
+                    || staged.keySet().stream().anyMatch(each -> each.serves(earlier)));
+  }
+
   /** What the next member builds on. */
   List<Metadata> tips() {
     for (Draft draft : drafts) {

@@ -13,14 +13,15 @@ import dev.mooring.internal.write.StoreWriter;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.Settings;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.iceberg.CatalogUtil;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;
 
@@ -91,7 +92,7 @@ public final class CommitLoop {
     return wasWaiting;
   }
 
-  private void serveIfReady(List<Lane> lanes) {
+  void serveIfReady(List<Lane> lanes) {
     lanes.forEach(
         lane -> queue.claim(lane).ifPresent(ready -> servers.execute(() -> serve(ready))));
   }
@@ -131,7 +132,7 @@ public final class CommitLoop {
 
   private static boolean isStillWanted(PendingCommit commit) {
     if (commit.isCancelled()) {
-      commit.fail(new CommitFailedException("Cancelled"));
+      commit.fail(commit.cancellation());
       return false;
     }
     return true;
@@ -148,7 +149,7 @@ public final class CommitLoop {
     try {
       attempt.readBases();
       for (GroupMember member : GroupMember.of(group, grouping)) {
-        if (!stage(attempt, member)) {
+        if (attempt.isReadyFor(member) && !stage(attempt, member)) {
           return lost(attempt, group);
         }
       }
@@ -321,14 +322,19 @@ public final class CommitLoop {
 
   /** A slow commit goes to the back, so that it cannot keep the others waiting again and again. */
   private void answerOrRequeue(List<PendingCommit> group) {
+    Deque<PendingCommit> decided = new ArrayDeque<>();
     for (int i = group.size() - 1; i >= 0; i--) {
       PendingCommit commit = group.get(i);
       if (commit.stager().wasSetAside()) {
         env.executeAfter(commit.stager().idle(), () -> answerOr(commit, this::enqueue));
+      } else if (commit.isDecided()) {
+        decided.addFirst(commit);
       } else {
         answerOr(commit, queue::addFirst);
       }
     }
+    // In their order, so that a job hears first of the failure that caused the others.
+    decided.forEach(PendingCommit::answerIfDecided);
   }
 
   private static void answerOr(PendingCommit commit, Consumer<PendingCommit> requeue) {

@@ -5,14 +5,17 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * The commits that wait, in one line for each lane. First come, first served, so that appends
  * cannot starve a schema change. A commit to several tables joins all their lines at one instant,
- * and is served when it heads them all, so two such commits never wait for each other.
+ * and is served when it heads them all, so two such commits never wait for each other. A submission
+ * lets others pass while one that must apply before it is set aside.
  */
 final class CommitQueue {
   private static final int LARGEST_GROUP = 256;
@@ -62,8 +65,11 @@ final class CommitQueue {
 
   /** The lanes of this one's first commit, if all are ready. The caller must then serve them. */
   synchronized Optional<List<Lane>> claim(Lane lane) {
+    if (lane.line.served) {
+      return Optional.empty();
+    }
     Optional<List<Lane>> ready =
-        Optional.ofNullable(lane.line.waiting.peekFirst())
+        head(lane, Set.of())
             .map(PendingCommit::lanes)
             .filter(
                 lanes ->
@@ -78,23 +84,38 @@ final class CommitQueue {
 
   /** The commit that heads all these lanes, if it needs no others. */
   synchronized Optional<PendingCommit> next(List<Lane> lanes) {
-    return Optional.ofNullable(lanes.get(0).line.waiting.peekFirst())
+    return next(lanes, Set.of());
+  }
+
+  private static Optional<PendingCommit> next(List<Lane> lanes, Set<PendingCommit> taken) {
+    return head(lanes.get(0), taken)
         .filter(first -> first.lanes().equals(lanes))
-        .filter(first -> lanes.stream().allMatch(lane -> lane.line.waiting.peekFirst() == first));
+        .filter(
+            first ->
+                lanes.stream().skip(1).allMatch(lane -> head(lane, taken).orElse(null) == first));
+  }
+
+  /** The first in a line that waits for no commit but those already taken. */
+  private static Optional<PendingCommit> head(Lane lane, Set<PendingCommit> taken) {
+    return lane.line.waiting.stream()
+        .filter(commit -> taken.containsAll(commit.predecessors()))
+        .findFirst();
   }
 
   /** The next group, which is empty if everyone has withdrawn. */
   synchronized List<PendingCommit> take(List<Lane> lanes) {
     List<PendingCommit> group = new ArrayList<>();
+    Set<PendingCommit> taken = new HashSet<>();
     int largest = grouping == Grouping.OFF ? 1 : lanes.get(0).line.largestGroup;
     while (group.size() < largest) {
-      PendingCommit next = next(lanes).orElse(null);
+      PendingCommit next = next(lanes, taken).orElse(null);
       if (next == null
           || !(group.isEmpty() || (group.get(0).isGroupable() && next.isGroupable()))) {
         break;
       }
       remove(next);
       group.add(next);
+      taken.add(next);
     }
     return group;
   }

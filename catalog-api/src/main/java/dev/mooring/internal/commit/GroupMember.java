@@ -27,11 +27,22 @@ final class GroupMember {
       Change change = commit.parts().get(0).change();
       if (grouping != Grouping.MERGE || !commit.mayMerge() || group.size() == 1) {
         members.add(new GroupMember(commit, null));
-      } else if (members.stream().noneMatch(member -> member.takeIn(commit, change))) {
+      } else if (openTo(commit, members).stream()
+          .noneMatch(member -> member.takeIn(commit, change))) {
         members.add(new GroupMember(commit, change.startMerge().orElse(null)));
       }
     }
     return members;
+  }
+
+  /** The members that a commit can join without passing one that must apply before it. */
+  private static List<GroupMember> openTo(PendingCommit commit, List<GroupMember> members) {
+    List<PendingCommit> earlier = commit.predecessors();
+    int first = earlier.isEmpty() ? 0 : Math.max(0, members.size() - 1);
+    while (first > 0 && earlier.stream().noneMatch(members.get(first)::serves)) {
+      first--;
+    }
+    return members.subList(first, members.size());
   }
 
   private boolean takeIn(PendingCommit commit, Change change) {
@@ -40,6 +51,18 @@ final class GroupMember {
 
   List<PendingCommit> commits() {
     return commits;
+  }
+
+  boolean serves(PendingCommit commit) {
+    return commits.lastIndexOf(commit) >= 0;
+  }
+
+  /** The commits outside it that must apply first. */
+  List<PendingCommit> predecessors() {
+    return commits.stream()
+        .flatMap(commit -> commit.predecessors().stream())
+        .filter(earlier -> !serves(earlier))
+        .toList();
   }
 
   /** Empty if it is set aside. */

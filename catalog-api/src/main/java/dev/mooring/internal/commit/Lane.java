@@ -38,6 +38,9 @@ public final class Lane {
   private int commitsSinceCopy;
 
   final CommitQueue.Line line = new CommitQueue.Line();
+  final SubmissionOrder order = new SubmissionOrder();
+  final Room undecided;
+  final Room unanswered;
   final TurnScheduler turns;
 
   Lane(
@@ -50,6 +53,8 @@ public final class Lane {
     this.env = env;
     this.store = store;
     this.cache = cache;
+    this.undecided = new Room(env);
+    this.unanswered = new Room(env);
     this.requests = new BoundedExecutor(env, REQUESTS_AT_ONCE);
     this.turns = turns;
     this.name = name;

@@ -5,6 +5,7 @@ import dev.mooring.internal.store.LoadedMetadata;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.jspecify.annotations.Nullable;
 
 /** One caller's commit, from its submission to its answer. One thread at a time works on it. */
@@ -24,7 +25,9 @@ final class PendingCommit {
   private final Stager stager;
   private final CompletableFuture<Receipt> outcome = new CompletableFuture<>();
   private volatile CompletableFuture<?> backgroundWork = CompletableFuture.completedFuture(true);
-  private @Nullable Runnable answer;
+  private volatile @Nullable Runnable answer;
+  private volatile boolean succeeded;
+  private @Nullable RuntimeException cancellation;
   private boolean mayMerge = true;
   private boolean sent;
   private boolean cancelled;
@@ -110,6 +113,28 @@ final class PendingCommit {
     return !sent;
   }
 
+  /** The same, with what to fail it with. The first reason stands. */
+  synchronized boolean cancel(RuntimeException why) {
+    if (cancellation == null) {
+      cancellation = why;
+    }
+    return cancel();
+  }
+
+  /** Cancels it only if that is sure to keep it from applying, and otherwise leaves it alone. */
+  synchronized boolean cancelIfUnsent(RuntimeException why) {
+    return !sent && !cancelled && !isDecided() && !outcome.isDone() && cancel(why);
+  }
+
+  synchronized RuntimeException cancellation() {
+    return cancellation == null ? new CommitFailedException("Cancelled") : cancellation;
+  }
+
+  /** The unanswered commits that must apply before it. */
+  List<PendingCommit> predecessors() {
+    return lanes.get(0).order.before(this);
+  }
+
   synchronized boolean isCancelled() {
     return cancelled;
   }
@@ -118,8 +143,18 @@ final class PendingCommit {
     return answer != null;
   }
 
-  void succeed(Receipt receipt) {
-    answer = () -> outcome.complete(receipt);
+  boolean hasSucceeded() {
+    return succeeded;
+  }
+
+  /** A commit with nothing to do succeeds unsent, so a cancellation may have come first. */
+  synchronized void succeed(Receipt receipt) {
+    if (cancellation != null && !sent) {
+      fail(cancellation);
+    } else {
+      succeeded = true;
+      answer = () -> outcome.complete(receipt);
+    }
   }
 
   /** Does nothing if the outcome is decided already. */

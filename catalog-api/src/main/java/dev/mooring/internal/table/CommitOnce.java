@@ -65,6 +65,11 @@ final class CommitOnce {
     }
   }
 
+  /** Leaves the commit to a future, and refuses every later call. */
+  void handOver() {
+    finalFailure = new IllegalStateException("This has been submitted; its future has the outcome");
+  }
+
   boolean isOpen() {
     return !done && finalFailure == null;
   }

@@ -4,20 +4,28 @@ import dev.mooring.internal.change.TransactionSteps;
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.Change;
 import dev.mooring.internal.commit.CommitPart;
+import dev.mooring.internal.commit.JobRun;
+import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.store.LoadedMetadata;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** A table in the store, as last read or written through this handle. Safe to share. */
 final class LiveHandle extends TableHandle {
   private final BlockingCommits commits;
+  private final Submissions submissions;
   private final AtomicReference<LoadedMetadata> version;
 
-  LiveHandle(Target target, BlockingCommits commits, LoadedMetadata version) {
+  LiveHandle(
+      Target target, BlockingCommits commits, Submissions submissions, LoadedMetadata version) {
     super(target);
     this.commits = commits;
+    this.submissions = submissions;
     this.version = new AtomicReference<>(version);
   }
 
@@ -41,8 +49,26 @@ final class LiveHandle extends TableHandle {
 
   @Override
   void submit(Change change) {
-    commits.commit(
-        List.of(new CommitPart(target.lane(), change, target.files())),
-        versions -> version.accumulateAndGet(versions.get(0), LoadedMetadata::orNewer));
+    commits.commit(List.of(partOf(change)), this::show);
+  }
+
+  /** Commits a job's load, after the job's submissions. */
+  void commitLoad(Change change, JobRun run) {
+    submissions.commit(partOf(change), run, this::show);
+  }
+
+  /** Commits without waiting. The result is made from a version that includes the change. */
+  <T> CompletableFuture<T> enqueue(
+      Change change, @Nullable JobRun run, Function<TableMetadata, T> result) {
+    return submissions.submit(
+        partOf(change), run, this::show, after -> result.apply(after.table()));
+  }
+
+  private CommitPart partOf(Change change) {
+    return new CommitPart(target.lane(), change, target.files());
+  }
+
+  private void show(List<LoadedMetadata> versions) {
+    version.accumulateAndGet(versions.get(0), LoadedMetadata::orNewer);
   }
 }

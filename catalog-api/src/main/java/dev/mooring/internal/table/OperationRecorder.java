@@ -9,6 +9,7 @@ import dev.mooring.internal.change.RecordedCall;
 import dev.mooring.internal.change.RecordedChange;
 import dev.mooring.internal.change.SnapshotChange;
 import dev.mooring.internal.commit.Change;
+import dev.mooring.internal.commit.JobRun;
 import dev.mooring.internal.commit.StagedChange;
 import dev.mooring.spi.Metadata;
 import java.lang.reflect.InvocationHandler;
@@ -19,9 +20,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.apache.iceberg.GenericManifestFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PendingUpdate;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
@@ -86,27 +90,79 @@ public final class OperationRecorder implements InvocationHandler {
                 kind.type().getClassLoader(), new Class<?>[] {kind.type()}, recorder));
   }
 
-  /** The recorder behind an update that was begun on this table. */
-  public static OperationRecorder of(Table table, SnapshotUpdate<?> update) {
-    TableHandle handle = MooringTable.from(table).handle();
-    if (!(Proxy.isProxyClass(update.getClass())
-        && Proxy.getInvocationHandler(update) instanceof OperationRecorder recorder
-        && recorder.handle == handle)) {
-      throw new IllegalArgumentException(
-          "The update was not begun on this Table object of " + handle.target.name());
+  /** The recorder behind an update. */
+  public static OperationRecorder of(SnapshotUpdate<?> update) {
+    if (Proxy.isProxyClass(update.getClass())
+        && Proxy.getInvocationHandler(update) instanceof OperationRecorder recorder) {
+      return recorder;
     }
-    return recorder;
+    throw new IllegalArgumentException(
+        "The update was not begun on a table that a MooringCatalog loaded");
+  }
+
+  /** Refuses an update that was not begun on this table. */
+  public OperationRecorder on(Table table) {
+    TableHandle expected = MooringTable.from(table).handle();
+    if (handle != expected) {
+      throw new IllegalArgumentException(
+          "The update was not begun on this Table object of " + expected.target.name());
+    }
+    return this;
   }
 
   /** Commits it as a job's load. Returns false if that was loaded before. */
-  public boolean commit(Load load) {
+  public boolean commit(Load load, JobRun run) {
     return once.exclusively(
         () -> {
-          once.checkOpen("operation");
-          SnapshotChange change = (SnapshotChange) change();
+          SnapshotChange change = openChange();
           LoadChange guarded = new LoadChange(change, load, handle instanceof TransactionHandle);
-          commit(change, guarded);
+          commit(
+              change,
+              handle instanceof LiveHandle live
+                  ? () -> live.commitLoad(guarded, run)
+                  : () -> handle.submit(guarded));
           return guarded.loads();
+        });
+  }
+
+  public CompletableFuture<Snapshot> submit() {
+    return once.exclusively(
+        () -> {
+          SnapshotChange change = openChange();
+          return handOver(change, change, null, change::snapshotIn);
+        });
+  }
+
+  public CompletableFuture<Boolean> submit(Load load, JobRun run) {
+    return once.exclusively(
+        () -> {
+          SnapshotChange change = openChange();
+          LoadChange guarded = new LoadChange(change, load, false);
+          return handOver(change, guarded, run, after -> guarded.loads());
+        });
+  }
+
+  private SnapshotChange openChange() {
+    once.checkOpen("operation");
+    return (SnapshotChange) change();
+  }
+
+  private <T> CompletableFuture<T> handOver(
+      RecordedChange change,
+      Change whole,
+      @Nullable JobRun run,
+      Function<TableMetadata, T> result) {
+    if (!(handle instanceof LiveHandle live)) {
+      throw new IllegalArgumentException(
+          "An update in a transaction cannot be submitted; commit it");
+    }
+    once.handOver();
+    return live.enqueue(
+        whole,
+        run,
+        after -> {
+          submitted = change;
+          return result.apply(after);
         });
   }
 
@@ -130,7 +186,7 @@ public final class OperationRecorder implements InvocationHandler {
   private @Nullable Object answer(Object proxy, RecordedCall call) {
     if (call.is("commit")) {
       RecordedChange change = change();
-      commit(change, change);
+      commit(change, () -> handle.submit(change));
       return null;
     }
 
@@ -189,10 +245,10 @@ public final class OperationRecorder implements InvocationHandler {
   }
 
   /** Commits the recorded change, as it is or inside another. */
-  private void commit(RecordedChange change, Change whole) {
+  private void commit(RecordedChange change, Runnable how) {
     Runnable submit =
         () -> {
-          handle.submit(whole);
+          how.run();
           submitted = change;
         };
     try {

@@ -4,6 +4,7 @@ import dev.mooring.internal.change.Replacement;
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.Lane;
 import dev.mooring.internal.commit.LaneRegistry;
+import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.ConsistentRead;
@@ -38,6 +39,7 @@ public final class TableCatalog {
   private final StoreClient store;
   private final LaneRegistry lanes;
   private final BlockingCommits commits;
+  private final Submissions submissions;
   private final MetricsReporter reporter;
   private final boolean initialSnapshot;
 
@@ -47,12 +49,14 @@ public final class TableCatalog {
       StoreClient store,
       LaneRegistry lanes,
       BlockingCommits commits,
+      Submissions submissions,
       MetricsReporter reporter) {
     this.env = env;
     this.settings = settings;
     this.store = store;
     this.lanes = lanes;
     this.commits = commits;
+    this.submissions = submissions;
     this.reporter = reporter;
     this.initialSnapshot = settings.flag("create.initial-snapshot", false);
   }
@@ -91,6 +95,7 @@ public final class TableCatalog {
           new LiveHandle(
               target(lanes.of(name, version), () -> store.io(version.pointer())),
               commits,
+              submissions,
               version));
     }
   }
@@ -156,7 +161,7 @@ public final class TableCatalog {
 
   private LiveHandle handle(TableIdentifier name, LoadedMetadata version) {
     FileIO io = store.io(version.pointer());
-    return new LiveHandle(target(lanes.of(name, version), () -> io), commits, version);
+    return new LiveHandle(target(lanes.of(name, version), () -> io), commits, submissions, version);
   }
 
   private TableHandle.Target target(Lane lane, Supplier<FileIO> io) {
