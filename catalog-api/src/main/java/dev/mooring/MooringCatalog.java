@@ -3,6 +3,7 @@ package dev.mooring;
 import dev.mooring.internal.Engine;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.SystemEnvironment;
+import dev.mooring.internal.maintenance.Upkeep;
 import dev.mooring.internal.settings.Backends;
 import dev.mooring.internal.settings.HadoopValues;
 import dev.mooring.internal.store.CatalogErrors;
@@ -124,6 +125,7 @@ public final class MooringCatalog
         open.names(),
         open.env(),
         open.store(),
+        open.writer().reports(),
         open.fileIOs(),
         open.locations(),
         identifier,
@@ -182,7 +184,13 @@ public final class MooringCatalog
   @Override
   public ViewBuilder buildView(TableIdentifier identifier) {
     Engine open = engine();
-    return new ViewDefinition(open.views(), open.env(), open.store(), open.locations(), identifier);
+    return new ViewDefinition(
+        open.views(),
+        open.env(),
+        open.store(),
+        open.writer().reports(),
+        open.locations(),
+        identifier);
   }
 
   @Override
@@ -266,7 +274,8 @@ public final class MooringCatalog
   }
 
   /**
-   * Gives writes that were sent 10 s to settle, fails those that wait, and releases every resource.
+   * Gives maintenance that is under way 30 s to end, and writes that were sent 10 s to settle. Then
+   * it fails those that wait, and releases every resource.
    */
   @Override
   public void close() {
@@ -288,6 +297,10 @@ public final class MooringCatalog
     public PointerStore open(Settings settings) {
       return store.get();
     }
+  }
+
+  Upkeep upkeep() {
+    return engine().upkeep();
   }
 
   private Engine engine() {

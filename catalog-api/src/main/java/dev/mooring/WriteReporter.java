@@ -14,6 +14,9 @@ public interface WriteReporter extends MetricsReporter {
    */
   void reportWrite(WriteReport report);
 
+  /** Called after maintenance has changed a table, deleted files or failed. */
+  default void reportMaintenance(MaintenanceReport report) {}
+
   /** Takes Iceberg's reports of scans and commits, and by default drops them. */
   @Override
   default void report(MetricsReport report) {}

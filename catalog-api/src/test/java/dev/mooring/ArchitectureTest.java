@@ -36,12 +36,14 @@ class ArchitectureTest {
           "internal.files",
           "internal.store",
           "internal.write",
-          "internal.commit",
           "internal.batch",
+          "internal.retention",
+          "internal.commit",
           "internal.change",
           "internal.table",
           "internal.view",
           "internal.pipeline",
+          "internal.maintenance",
           "internal",
           "entry points");
 
@@ -50,7 +52,13 @@ class ArchitectureTest {
    */
   private static final Set<String> ENTRY_POINTS =
       Set.of(
-          "AuditBranch", "CatalogBranches", "LoadJob", "Mooring", "MooringCatalog", "Publication");
+          "AuditBranch",
+          "CatalogBranches",
+          "LoadJob",
+          "Maintenance",
+          "Mooring",
+          "MooringCatalog",
+          "Publication");
 
   /** Whatever reads a clock, waits, draws a random number or starts a thread. */
   private static final Pattern OUTSIDE_THE_SEAM =

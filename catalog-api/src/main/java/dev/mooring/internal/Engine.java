@@ -6,6 +6,9 @@ import dev.mooring.internal.commit.LaneRegistry;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.FileCache;
 import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.maintenance.BackgroundMaintenance;
+import dev.mooring.internal.maintenance.Upkeep;
+import dev.mooring.internal.retention.MaintenanceSettings;
 import dev.mooring.internal.store.NewLocations;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.table.TableCatalog;
@@ -42,6 +45,7 @@ public record Engine(
     NamespaceOperations namespaces,
     TableCatalog tables,
     ViewLookup views,
+    Upkeep upkeep,
     Deque<Runnable> closers)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -68,8 +72,18 @@ public record Engine(
       closers.push(store::refuseNewWork);
       StoreWriter writer = new StoreWriter(env, store, settings, reporter);
       LaneRegistry lanes = new LaneRegistry(env, store, cache, settings);
-      BlockingCommits commits =
-          new BlockingCommits(env, new CommitLoop(env, store, writer, settings));
+      MaintenanceSettings maintenance = new MaintenanceSettings(settings, store, writer);
+      CommitLoop loop = new CommitLoop(env, store, writer, maintenance, settings);
+      BlockingCommits commits = new BlockingCommits(env, loop);
+      NamespaceOperations namespaces = new NamespaceOperations(store, writer);
+      TableCatalog tables =
+          new TableCatalog(env, settings, store, lanes, commits, maintenance, reporter);
+      Upkeep upkeep =
+          new Upkeep(env, store, maintenance, lanes, commits, tables, namespaces, reporter);
+      BackgroundMaintenance background =
+          new BackgroundMaintenance(env, settings, maintenance, upkeep);
+      closers.push(background::close);
+      loop.observeWith(background);
       return new Engine(
           env,
           settings,
@@ -79,9 +93,10 @@ public record Engine(
           new NewLocations(env, store, settings, fileIOs),
           new NameOperations(store, writer),
           new Registrations(store, writer, fileIOs),
-          new NamespaceOperations(store, writer),
-          new TableCatalog(env, settings, store, lanes, commits, reporter),
+          namespaces,
+          tables,
           new ViewLookup(settings, store, fileIOs, lanes, commits),
+          upkeep,
           closers);
     } catch (Throwable failure) {
       closeAll(closers, settings);

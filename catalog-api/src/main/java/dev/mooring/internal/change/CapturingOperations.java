@@ -7,6 +7,7 @@ import java.util.function.UnaryOperator;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
@@ -52,6 +53,11 @@ public final class CapturingOperations extends MetadataOperations {
     return SnapshotChanges.builderFor(new BaseTable(reading, table.location()))
         .snapshot(files.decoded(snapshot))
         .build();
+  }
+
+  /** A table whose builders run here, and report nothing. */
+  Table asTable(String name) {
+    return new BaseTable(this, name, report -> {});
   }
 
   void show(TableMetadata base) {

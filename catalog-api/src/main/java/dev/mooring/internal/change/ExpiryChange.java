@@ -4,17 +4,21 @@ import dev.mooring.internal.batch.BatchHistory;
 import dev.mooring.internal.commit.CommitResult;
 import dev.mooring.internal.commit.StagedChange;
 import dev.mooring.internal.files.ExpiredFiles;
+import dev.mooring.internal.files.FileDeleter;
+import dev.mooring.internal.files.ManifestIndex;
+import dev.mooring.internal.files.SnapshotReader;
+import dev.mooring.internal.retention.AuditHolds;
+import dev.mooring.internal.retention.BranchHolds;
 import dev.mooring.spi.Metadata;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.ExpireSnapshots.CleanupLevel;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +41,15 @@ final class ExpiryChange extends RecordedChange {
     calls.forEach(call -> call.on(builder));
     TableMetadata proposed = operations.resultOf(builder::commit);
 
-    Set<Long> held = new HashSet<>();
-    proposed
-        .refs()
-        .forEach(
-            (name, ref) -> {
-              if (ref.isBranch() && !name.equals(SnapshotRef.MAIN_BRANCH)) {
-                held.addAll(BatchHistory.neededByBranch(base, ref.snapshotId()));
-              }
-            });
+    long now = context.env().currentTimeMillis();
+    long auditHold = context.maintenance().auditHold(base);
+    Set<Long> named =
+        calls.stream()
+            .filter(call -> call.is("expireSnapshotId"))
+            .map(call -> (Long) call.argument(0))
+            .collect(Collectors.toSet());
+    Set<Long> held =
+        BranchHolds.of(base, name -> proposed.ref(name) != null, named, auditHold, now);
     held.removeIf(id -> proposed.snapshot(id) != null);
     List<Snapshot> expired =
         base.snapshots().stream()
@@ -71,6 +75,7 @@ final class ExpiryChange extends RecordedChange {
     if (expired.isEmpty()) {
       return StagedChange.of(next.build());
     }
+    next.removeProperties(AuditHolds.spentMarks(base, auditHold, now));
     return new StagedChange(
         new Metadata.OfTable(BatchHistory.recordCounts(base, next.build())),
         List.of(
@@ -86,14 +91,17 @@ final class ExpiryChange extends RecordedChange {
         || Boolean.FALSE.equals(option("cleanExpiredFiles"))) {
       return;
     }
-    ExpiredFiles.Options options =
-        new ExpiredFiles.Options(
-            level == CleanupLevel.METADATA_ONLY,
+    SnapshotReader reader =
+        new SnapshotReader(context.env(), context.files(), (Executor) option("planWith"));
+    FileDeleter deleter =
+        new FileDeleter(
+            context.env(),
+            context.files(),
             (Consumer<String>) option("deleteWith"),
-            (Executor) option("planWith"),
             (Executor) option("executeDeleteWith"));
-    new ExpiredFiles(context.env(), context.files(), options)
-        .delete(before, expired, () -> result.refresh().get().table());
+    new ExpiredFiles(reader, new ManifestIndex(), level == CleanupLevel.METADATA_ONLY)
+        .find(before, expired, () -> result.refresh().get().table())
+        .forEach(deleter::delete);
   }
 
   private @Nullable Object option(String name) {

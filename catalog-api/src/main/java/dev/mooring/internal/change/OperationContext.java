@@ -3,10 +3,9 @@ package dev.mooring.internal.change;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.StagedFiles;
 import dev.mooring.internal.files.TableFiles;
-import org.apache.iceberg.BaseTable;
+import dev.mooring.internal.retention.MaintenanceSettings;
 import org.apache.iceberg.PendingUpdate;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.metrics.MetricsReporter;
 
 /**
@@ -26,13 +25,14 @@ public record OperationContext(
     TableMetadata start,
     long snapshotId,
     StagedFiles draftFiles,
-    boolean sharesFiles) {
+    boolean sharesFiles,
+    MaintenanceSettings maintenance) {
   public OperationKind.Role role() {
     return kind.role();
   }
 
   /** A new one of Iceberg's builders. */
-  public PendingUpdate<?> newBuilder(TableOperations operations) {
-    return kind.start().apply(new BaseTable(operations, tableName, report -> {}));
+  public PendingUpdate<?> newBuilder(CapturingOperations operations) {
+    return kind.start().apply(operations.asTable(tableName));
   }
 }

@@ -16,6 +16,7 @@ import org.apache.iceberg.PendingUpdate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.events.CreateSnapshotEvent;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation's recorded calls, made again on one of Iceberg's builders for each base. This class
@@ -88,6 +89,12 @@ public class RecordedChange implements Change {
   final TableMetadata forBuilder(TableMetadata base) {
     return SnapshotCopies.replace(
         base, snapshot -> SnapshotCopies.readingFrom(context.files(), snapshot));
+  }
+
+  /** The same for a builder that reads one snapshot only. */
+  final TableMetadata forBuilderOn(TableMetadata base, @Nullable Snapshot parent) {
+    return SnapshotCopies.replace(
+        base, each -> each == parent ? SnapshotCopies.readingFrom(context.files(), each) : each);
   }
 
   /**

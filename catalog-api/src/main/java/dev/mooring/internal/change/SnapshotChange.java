@@ -1,8 +1,8 @@
 package dev.mooring.internal.change;
 
 import dev.mooring.internal.commit.StagedChange;
-import dev.mooring.internal.files.SnapshotCopies;
 import dev.mooring.internal.files.TableFiles;
+import dev.mooring.spi.Metadata;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +14,7 @@ import org.apache.iceberg.SnapshotAncestryValidator;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
@@ -145,7 +146,7 @@ public final class SnapshotChange extends RecordedChange {
 
   private Producer newProducer(TableMetadata base) {
     CapturingOperations operations = capturing(withParent(base), context.snapshotId());
-    SnapshotUpdate<?> builder = (SnapshotUpdate<?>) context.newBuilder(operations);
+    SnapshotUpdate<?> builder = newBuilder(operations, base);
     // An append seldom reads a manifest, so threads would only slow it down.
     int scanners = context.role().isAppend() ? 1 : context.env().parallelism();
     int writers = calls.size() < MANY_FILES ? 1 : context.env().parallelism();
@@ -164,14 +165,24 @@ public final class SnapshotChange extends RecordedChange {
     return new Producer(builder, operations, base);
   }
 
+  /**
+   * Maintenance merges main's manifests beside the lane, so appends leave them alone. It cannot
+   * merge a branch's, whose head an audit relies on, so there all appends do.
+   */
+  private SnapshotUpdate<?> newBuilder(CapturingOperations operations, TableMetadata base) {
+    if (!context.role().isAppend()
+        || context.maintenance().ifEnabled(new Metadata.OfTable(base)).isEmpty()) {
+      return (SnapshotUpdate<?>) context.newBuilder(operations);
+    }
+    Table table = operations.asTable(context.tableName());
+    return branch.equals(SnapshotRef.MAIN_BRANCH) ? table.newFastAppend() : table.newAppend();
+  }
+
   /** A small append reads no snapshot but its parent. */
   private TableMetadata withParent(TableMetadata base) {
-    if (cost != Cost.SMALL) {
-      return forBuilder(base);
-    }
-    Snapshot parent = SnapshotUtil.latestSnapshot(base, branch);
-    return SnapshotCopies.replace(
-        base, each -> each == parent ? SnapshotCopies.readingFrom(context.files(), each) : each);
+    return cost == Cost.SMALL
+        ? forBuilderOn(base, SnapshotUtil.latestSnapshot(base, branch))
+        : forBuilder(base);
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.mooring.spi.Metadata;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import org.apache.iceberg.TableMetadata;
 
 /**
@@ -15,12 +16,15 @@ import org.apache.iceberg.TableMetadata;
  */
 public final class TransactionSteps implements Change {
   private final TableMetadata start;
+  private final BooleanSupplier isOutdated;
   private final List<Change> changes = new CopyOnWriteArrayList<>();
   private volatile StagedChange firstRun;
   private volatile boolean firstRunIsSpent;
 
-  public TransactionSteps(TableMetadata start) {
+  /** {@code isOutdated} says whether they must run again, even if the table has not moved. */
+  public TransactionSteps(TableMetadata start, BooleanSupplier isOutdated) {
     this.start = start;
+    this.isOutdated = isOutdated;
     this.firstRun = StagedChange.of(start);
   }
 
@@ -47,7 +51,10 @@ public final class TransactionSteps implements Change {
 
   @Override
   public StagedChange stage(Metadata base) {
-    boolean fits = !firstRunIsSpent && StagedChange.isSameVersion(start, base.asTable());
+    boolean fits =
+        !firstRunIsSpent
+            && !isOutdated.getAsBoolean()
+            && StagedChange.isSameVersion(start, base.asTable());
     firstRunIsSpent = true;
     if (fits) {
       return firstRun;

@@ -95,6 +95,7 @@ public final class BlockingCommits {
     }
     env.awaitBriefly(commit.backgroundWork(), WAIT_FOR_SHARED_WORK);
     if (failure != null) {
+      loop.reportFailure(commit, names(commit), failure);
       throw Throwables.unchecked(failure);
     }
     return Objects.requireNonNull(receipt).versions();

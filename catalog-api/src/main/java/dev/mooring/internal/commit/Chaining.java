@@ -12,16 +12,11 @@ import org.slf4j.LoggerFactory;
 final class Chaining {
   private static final Logger LOG = LoggerFactory.getLogger(Chaining.class);
 
-  private final Grouping grouping;
   private volatile boolean accepted;
   private volatile boolean refused;
 
-  Chaining(Grouping grouping) {
-    this.grouping = grouping;
-  }
-
   /** The part of a group that may share a swap. The rest goes back into the queue. */
-  List<PendingCommit> admit(List<PendingCommit> group) {
+  List<PendingCommit> admit(List<PendingCommit> group, Grouping grouping) {
     return isStopped() && group.size() > 1
         ? GroupMember.of(group, grouping).get(0).commits()
         : group;

@@ -27,6 +27,11 @@ public interface Change {
     return false;
   }
 
+  /** Whether no caller waits for it. It goes ahead of theirs, and so splits no group. */
+  default boolean isMaintenance() {
+    return false;
+  }
+
   /** If others may share this change's snapshot, a change that does the same and can take them. */
   default Optional<Merge> startMerge() {
     return Optional.empty();

@@ -5,6 +5,7 @@ import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.files.StagedFiles;
+import dev.mooring.internal.files.TableFiles;
 import dev.mooring.internal.files.WritableMetadata;
 import dev.mooring.internal.store.LoadedMetadata;
 import dev.mooring.internal.store.StoreClient;
@@ -13,16 +14,22 @@ import dev.mooring.internal.write.MetadataWrite;
 import dev.mooring.internal.write.MoveWrite;
 import dev.mooring.internal.write.MultiTableWrite;
 import dev.mooring.internal.write.StoreWrite;
+import dev.mooring.internal.write.SwapFigures;
+import dev.mooring.spi.Kind;
 import dev.mooring.spi.Metadata;
 import dev.mooring.spi.Swap;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -182,6 +189,39 @@ final class CommitAttempt {
   /** The commits that the swap carries. */
   List<PendingCommit> carried() {
     return staged.keySet().stream().flatMap(member -> member.commits().stream()).toList();
+  }
+
+  /** For the report of its swap. */
+  SwapFigures figures(int queueLength) {
+    List<PendingCommit> callers =
+        carried().stream().filter(commit -> !commit.isMaintenance()).toList();
+    Draft draft = drafts.get(0);
+    boolean isOneTable = drafts.size() == 1 && draft.tip.kind() == Kind.TABLE;
+    long bytes = draft.metadataFile.writtenBytes();
+    return new SwapFigures(
+        callers.size(),
+        () -> callers.stream().map(PendingCommit::elapsed).toList(),
+        queueLength,
+        callers.isEmpty() ? Duration.ZERO : draft.part.lane().pacer.lastDelay(),
+        isOneTable ? OptionalInt.of(draft.tip.asTable().snapshots().size()) : OptionalInt.empty(),
+        isOneTable && bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty());
+  }
+
+  /** Starts what the new version asks for in its metadata folder. Only once it is committed. */
+  void tidyMetadataFolder(Draft draft, LoadedMetadata version, StoreClient store) {
+    TableFiles files = draft.part.files();
+    if (draft.write != null && store.ownsCommittedFiles() && MetadataFiles.deletesOld(draft.tip)) {
+      inBackground(
+          () ->
+              CatalogUtil.deleteRemovedMetadataFiles(
+                  files.storage(), draft.base.table(), draft.tip.asTable()));
+    }
+    if (draft.base.exists() && MetadataFiles.changesFolder(draft.base.metadata(), draft.tip)) {
+      inBackground(
+          () ->
+              MetadataFiles.leaveCopy(
+                  files.storage(), version.stored().asTable(), draft.base.location()));
+    }
   }
 
   /** Returns false if a caller has given up meanwhile, so that the others must go again. */

@@ -3,13 +3,15 @@ package dev.mooring.internal.commit;
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.Throwables;
-import dev.mooring.internal.files.MetadataFiles;
+import dev.mooring.internal.retention.MaintenanceSettings;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.LoadedMetadata;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.write.MoveWrite;
 import dev.mooring.internal.write.StoreWrite;
 import dev.mooring.internal.write.StoreWriter;
+import dev.mooring.internal.write.SwapFigures;
+import dev.mooring.spi.Kind;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.Settings;
 import java.time.Duration;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;
@@ -45,21 +46,33 @@ public final class CommitLoop {
   private final Environment env;
   private final StoreClient store;
   private final StoreWriter writer;
-  private final Grouping grouping;
-  private final Chaining chaining;
+  private final MaintenanceSettings maintenance;
+  private final Optional<Grouping> chosenGrouping;
+  private final Chaining chaining = new Chaining();
   private final RetryPolicy retries;
   private final CommitQueue queue;
   private final BoundedExecutor servers;
+  private volatile CommitObserver observer = (part, table, metadataBytes) -> {};
 
-  public CommitLoop(Environment env, StoreClient store, StoreWriter writer, Settings settings) {
+  public CommitLoop(
+      Environment env,
+      StoreClient store,
+      StoreWriter writer,
+      MaintenanceSettings maintenance,
+      Settings settings) {
     this.env = env;
     this.store = store;
     this.writer = writer;
-    this.grouping = Grouping.of(settings);
-    this.chaining = new Chaining(grouping);
+    this.maintenance = maintenance;
+    this.chosenGrouping = Grouping.of(settings);
     this.retries = RetryPolicy.of(settings);
-    this.queue = new CommitQueue(env, grouping);
+    this.queue = new CommitQueue(env, chosenGrouping.orElse(Grouping.CHAIN));
     this.servers = new BoundedExecutor(env, LANES_AT_ONCE);
+  }
+
+  /** Maintenance commits through this loop, so it cannot exist before it. */
+  public void observeWith(CommitObserver chosen) {
+    observer = chosen;
   }
 
   /** Any failure but a {@link CommitStateUnknownException} means that nothing was committed. */
@@ -91,6 +104,19 @@ public final class CommitLoop {
     return wasWaiting;
   }
 
+  /** Reports, on this thread, a commit's failure that no write's report has told of. */
+  void reportFailure(PendingCommit commit, String names, Throwable failure) {
+    if (!commit.isReported() && !commit.isMaintenance()) {
+      writer
+          .reports()
+          .unsent(
+              "commit to " + names,
+              commit.lanes().stream().map(Lane::name).toList(),
+              SwapFigures.unsent(List.of(commit.elapsed()), queue.lengthAt(commit.lanes().get(0))),
+              failure);
+    }
+  }
+
   private void serveIfReady(List<Lane> lanes) {
     lanes.forEach(
         lane -> queue.claim(lane).ifPresent(ready -> servers.execute(() -> serve(ready))));
@@ -102,12 +128,14 @@ public final class CommitLoop {
       do {
         // Iceberg sets the interrupt flag on some I/O errors. It must not stop the next attempt.
         Thread.interrupted();
+        queue.next(lanes).ifPresent(CommitLoop::awaitPace);
         queue.next(lanes).ifPresent(this::awaitTurns);
         List<PendingCommit> group = queue.take(lanes);
         Duration pause;
         try {
-          pause =
-              attempt(chaining.admit(group.stream().filter(CommitLoop::isStillWanted).toList()));
+          Grouping grouping = groupingAt(lanes.get(0));
+          List<PendingCommit> wanted = group.stream().filter(CommitLoop::isStillWanted).toList();
+          pause = attempt(chaining.admit(wanted, grouping), grouping);
         } finally {
           answerOrRequeue(group);
         }
@@ -119,6 +147,20 @@ public final class CommitLoop {
       lanes.forEach(lane -> lane.turns.pass());
       queue.release(lanes);
       serveIfReady(lanes);
+    }
+  }
+
+  private Grouping groupingAt(Lane lane) {
+    return chosenGrouping.orElseGet(
+        () ->
+            maintenance.ifEnabled(lane.latest().metadata()).isPresent()
+                ? Grouping.MERGE
+                : Grouping.CHAIN);
+  }
+
+  private static void awaitPace(PendingCommit next) {
+    if (!next.isMaintenance() && next.losses() == 0) {
+      next.lanes().forEach(lane -> lane.pacer.await(lane.turns::pass));
     }
   }
 
@@ -140,7 +182,7 @@ public final class CommitLoop {
   /**
    * Decides the outcome of as many commits as it can. Returns how long to pause before the next.
    */
-  private Duration attempt(List<PendingCommit> group) {
+  private Duration attempt(List<PendingCommit> group, Grouping grouping) {
     if (group.isEmpty()) {
       return Duration.ZERO;
     }
@@ -199,14 +241,20 @@ public final class CommitLoop {
             attempt.drafts.stream()
                 .map(draft -> writer.settleTimeout(draft.base.metadata()))
                 .toList());
+    SwapFigures figures = attempt.figures(queue.lengthAt(attempt.drafts.get(0).part.lane()));
     Thread.interrupted();
     try {
       Optional<Outcome.Applied> applied =
-          writer.send(write, attempt.carried().size(), timeout, attempt::inBackground);
+          writer.send(write, figures, timeout, attempt::inBackground);
       applied.ifPresent(proof -> attempt.keepFiles());
       return applied;
-    } catch (CommitStateUnknownException | Error e) {
-      attempt.keepFiles();
+    } catch (RuntimeException | Error e) {
+      if (e instanceof CommitStateUnknownException || e instanceof Error) {
+        attempt.keepFiles();
+      }
+      if (writer.reports().hasReported(e)) {
+        attempt.carried().forEach(PendingCommit::markReported);
+      }
       throw e;
     }
   }
@@ -216,11 +264,12 @@ public final class CommitLoop {
     chaining.won(attempt);
     // A swap of several tables returns no pointers, and a managed store's files are unknown then.
     boolean several = attempt.drafts.size() > 1;
+    boolean hasCallers = !attempt.carried().get(0).isMaintenance();
     List<LoadedMetadata> versions = new ArrayList<>();
     for (CommitAttempt.Draft draft : attempt.drafts) {
       Lane lane = draft.part.lane();
       lane.turns.won();
-      queue.won(lane, several ? 0 : size);
+      queue.won(lane, several || !hasCallers ? 0 : size);
       LoadedMetadata version =
           draft.write == null || (several && store.isManaged())
               ? draft.base
@@ -229,26 +278,22 @@ public final class CommitLoop {
                   draft.write.result(several ? new Outcome.Applied(Optional.empty()) : applied),
                   size);
       versions.add(version);
-      if (draft.write != null
-          && store.ownsCommittedFiles()
-          && MetadataFiles.deletesOld(draft.tip)) {
-        attempt.inBackground(
-            () ->
-                CatalogUtil.deleteRemovedMetadataFiles(
-                    draft.part.files().storage(), draft.base.table(), draft.tip.asTable()));
-      }
-      if (draft.base.exists() && MetadataFiles.changesFolder(draft.base.metadata(), draft.tip)) {
-        attempt.inBackground(
-            () ->
-                MetadataFiles.leaveCopy(
-                    draft.part.files().storage(),
-                    version.stored().asTable(),
-                    draft.base.location()));
+      attempt.tidyMetadataFolder(draft, version, store);
+      if (hasCallers && draft.write instanceof MoveWrite && draft.tip.kind() == Kind.TABLE) {
+        Throwables.runOrWarn(
+            () -> maintain(draft),
+            "Committed to {}, but what follows a commit failed",
+            lane.name());
       }
     }
     attempt.staged.forEach(
         (member, results) -> member.succeed(results, versions, attempt::inBackground));
     attempt.provisionalFailures.forEach(GroupMember::fail);
+  }
+
+  private void maintain(CommitAttempt.Draft draft) {
+    draft.part.lane().pacer.won(draft.tip, maintenance.ifEnabled(draft.tip));
+    observer.committed(draft.part, draft.tip.asTable(), draft.metadataFile.writtenBytes());
   }
 
   /**

@@ -39,7 +39,11 @@ final class CommitQueue {
 
   synchronized void add(PendingCommit commit) {
     for (Lane lane : commit.lanes()) {
-      lane.line.waiting.addLast(commit);
+      if (commit.isMaintenance()) {
+        lane.line.waiting.addFirst(commit);
+      } else {
+        lane.line.waiting.addLast(commit);
+      }
       if (lane.line.waiting.size() >= lane.line.expected) {
         lane.line.gathered.complete(true);
       }
@@ -54,6 +58,10 @@ final class CommitQueue {
   /** Returns false if it is not waiting. */
   synchronized boolean remove(PendingCommit commit) {
     return commit.lanes().stream().filter(lane -> lane.line.waiting.remove(commit)).count() > 0;
+  }
+
+  synchronized int lengthAt(Lane lane) {
+    return lane.line.waiting.size();
   }
 
   synchronized List<PendingCommit> waitingIn(Lane lane) {

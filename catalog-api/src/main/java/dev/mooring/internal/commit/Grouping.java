@@ -2,6 +2,7 @@ package dev.mooring.internal.commit;
 
 import dev.mooring.spi.Settings;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** What writers who wait for one table at the same time share. */
 enum Grouping {
@@ -14,11 +15,15 @@ enum Grouping {
 
   private static final String KEY = "commit.grouping";
 
-  static Grouping of(Settings settings) {
-    String typed = settings.get(KEY).orElse(CHAIN.name());
-    return Arrays.stream(values())
-        .filter(grouping -> grouping.name().equalsIgnoreCase(typed))
-        .findFirst()
-        .orElseThrow(() -> settings.invalid(KEY, "must be chain, merge or off"));
+  /** Empty unless the user has chosen one. */
+  static Optional<Grouping> of(Settings settings) {
+    return settings
+        .get(KEY)
+        .map(
+            typed ->
+                Arrays.stream(values())
+                    .filter(grouping -> grouping.name().equalsIgnoreCase(typed))
+                    .findFirst()
+                    .orElseThrow(() -> settings.invalid(KEY, "must be chain, merge or off")));
   }
 }

@@ -39,6 +39,7 @@ public final class Lane {
 
   final CommitQueue.Line line = new CommitQueue.Line();
   final TurnScheduler turns;
+  final Pacer pacer;
 
   Lane(
       Environment env,
@@ -52,6 +53,7 @@ public final class Lane {
     this.cache = cache;
     this.requests = new BoundedExecutor(env, REQUESTS_AT_ONCE);
     this.turns = turns;
+    this.pacer = new Pacer(env, name);
     this.name = name;
     this.kind = first.metadata().kind();
     this.uuid = first.metadata().uuid();

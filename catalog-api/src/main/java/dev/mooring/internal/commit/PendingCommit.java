@@ -28,6 +28,7 @@ final class PendingCommit {
   private boolean mayMerge = true;
   private boolean sent;
   private boolean cancelled;
+  private volatile boolean reported;
   private int losses;
   private List<String> lastLostOn = List.of();
   private long firstLostThere;
@@ -62,6 +63,19 @@ final class PendingCommit {
 
   boolean isGroupable() {
     return parts.size() == 1 && parts.get(0).change().isGroupable() && !stager.wasSetAside();
+  }
+
+  boolean isMaintenance() {
+    return parts.get(0).change().isMaintenance();
+  }
+
+  /** Notes that a write's report has told how it ended. */
+  void markReported() {
+    reported = true;
+  }
+
+  boolean isReported() {
+    return reported;
   }
 
   boolean mayMerge() {

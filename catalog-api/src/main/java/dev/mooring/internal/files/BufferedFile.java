@@ -74,6 +74,7 @@ final class BufferedFile implements OutputFile {
       if (!closed) {
         closed = true;
         target.close();
+        files.countWritten(position);
         if (buffering) {
           files.upload(location, ((ByteArrayOutputStream) target).toByteArray());
         }

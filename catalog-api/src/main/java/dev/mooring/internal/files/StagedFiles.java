@@ -43,6 +43,7 @@ public final class StagedFiles implements FileIO {
   private final TableFiles table;
   private final FileCache cache;
   private final AtomicLong bufferedBytes = new AtomicLong();
+  private final AtomicLong writtenBytes = new AtomicLong();
   private final Map<String, BackgroundTask<?>> uploads = new LinkedHashMap<>();
   private final Set<String> protectedFiles = new HashSet<>();
   private final Set<String> everWritten = new LinkedHashSet<>();
@@ -85,6 +86,15 @@ public final class StagedFiles implements FileIO {
   /** Counts bytes into memory or, if negative, out of it. Returns whether all are within bounds. */
   boolean buffer(long bytes) {
     return bufferedBytes.addAndGet(bytes) <= BUFFERED_BYTES;
+  }
+
+  void countWritten(long bytes) {
+    writtenBytes.addAndGet(bytes);
+  }
+
+  /** The size of all files that were written. */
+  public long writtenBytes() {
+    return writtenBytes.get();
   }
 
   void upload(String location, byte[] content) {

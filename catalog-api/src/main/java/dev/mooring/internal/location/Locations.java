@@ -29,6 +29,22 @@ public final class Locations {
     return SLASHES.matcher(ROOT.matcher(location).replaceFirst("")).replaceAll("/");
   }
 
+  /** What follows the last slash. */
+  public static String fileName(String location) {
+    return location.substring(location.lastIndexOf('/') + 1);
+  }
+
+  /** Whether a location is a directory or lies in it, whatever scheme either is spelt with. */
+  public static boolean contains(String directory, String location) {
+    return (withoutScheme(location) + "/").startsWith(withoutScheme(directory) + "/");
+  }
+
+  private static String withoutScheme(String location) {
+    Matcher file = FILE.matcher(location);
+    String rest = file.matches() ? file.group(1) : location.replaceFirst("^" + SCHEME, "");
+    return withoutTrailingSlashes(SLASHES.matcher(rest).replaceAll("/"), 0);
+  }
+
   /** The scheme in lower case, or "" for a bare path. */
   public static String scheme(String location) {
     Matcher scheme = SCHEME.matcher(location);

@@ -4,6 +4,7 @@ import static org.apache.iceberg.SnapshotRef.MAIN_BRANCH;
 
 import dev.mooring.internal.batch.JobBatch;
 import dev.mooring.internal.change.RefConflicts;
+import dev.mooring.internal.retention.AuditHolds;
 import dev.mooring.internal.table.ComputedChange;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -46,6 +47,7 @@ public final class AuditSteps {
     ComputedChange.ensureSnapshot(table);
     long head = table.currentSnapshot().snapshotId();
     edit(now -> TableMetadata.buildFrom(now).setBranchSnapshot(head, branch).build());
+    edit(now -> AuditHolds.begin(now, branch, ComputedChange.currentTimeMillis(table)));
   }
 
   /** {@code seen} is the table as the caller had it. */
@@ -89,6 +91,7 @@ public final class AuditSteps {
               JobBatch.of(metadata(), snapshot).ifPresent(batch -> edit(now -> batch.mark(now))));
     }
     edit(now -> TableMetadata.buildFrom(now).removeRef(branch).build());
+    edit(now -> AuditHolds.end(now, branch));
   }
 
   /** The branch's own snapshots, oldest first. */

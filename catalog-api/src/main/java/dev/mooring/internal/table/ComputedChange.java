@@ -53,6 +53,11 @@ public final class ComputedChange implements Change {
     table.operations().commit(now, step.apply(now));
   }
 
+  /** The engine's clock. */
+  public static long currentTimeMillis(BaseTable table) {
+    return MooringTable.from(table).handle().target.env().currentTimeMillis();
+  }
+
   /** The files that a snapshot added, from checked reads. */
   public static Iterable<DataFile> addedDataFiles(BaseTable table, Snapshot snapshot) {
     TableFiles files = MooringTable.from(table).handle().target.files();

@@ -52,19 +52,8 @@ public final class OperationRecorder implements InvocationHandler {
     // Iceberg's ref operations begin with a refresh, and do their work call by call.
     boolean refs = kind.role() == OperationKind.Role.REFS;
     TableMetadata start = refs ? handle.refresh() : handle.current();
-    TableHandle.Target target = handle.target;
     this.handle = handle;
-    this.context =
-        new OperationContext(
-            target.env(),
-            kind,
-            table.name(),
-            table.reporter(),
-            target.files(),
-            start,
-            handle.newSnapshotId(),
-            target.files().newStagedFiles(),
-            target.sharesFiles());
+    this.context = handle.target.begin(kind, table.name(), table.reporter(), start);
     this.draft =
         refs
             ? null

@@ -1,10 +1,14 @@
 package dev.mooring.internal.table;
 
+import dev.mooring.internal.change.OperationContext;
+import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.change.Replacement;
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.Lane;
 import dev.mooring.internal.commit.LaneRegistry;
 import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.files.TableFiles;
+import dev.mooring.internal.retention.MaintenanceSettings;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.ConsistentRead;
 import dev.mooring.internal.store.LoadedMetadata;
@@ -38,6 +42,7 @@ public final class TableCatalog {
   private final StoreClient store;
   private final LaneRegistry lanes;
   private final BlockingCommits commits;
+  private final MaintenanceSettings maintenance;
   private final MetricsReporter reporter;
   private final boolean initialSnapshot;
 
@@ -47,12 +52,14 @@ public final class TableCatalog {
       StoreClient store,
       LaneRegistry lanes,
       BlockingCommits commits,
+      MaintenanceSettings maintenance,
       MetricsReporter reporter) {
     this.env = env;
     this.settings = settings;
     this.store = store;
     this.lanes = lanes;
     this.commits = commits;
+    this.maintenance = maintenance;
     this.reporter = reporter;
     this.initialSnapshot = settings.flag("create.initial-snapshot", false);
   }
@@ -95,6 +102,12 @@ public final class TableCatalog {
     }
   }
 
+  /** For an operation of the engine's own, which no handle has begun. */
+  public OperationContext contextOf(
+      Lane lane, TableFiles files, OperationKind<?> kind, TableMetadata start) {
+    return target(lane, files::storage).begin(kind, fullName(lane.name()), reporter, start);
+  }
+
   /** Always reads the metadata file, so that a fresh load notices one that is missing. */
   Optional<LiveHandle> find(TableIdentifier name) {
     return store.load(name, Kind.TABLE, null).map(version -> handle(name, version));
@@ -105,8 +118,11 @@ public final class TableCatalog {
   }
 
   MooringTable table(TableHandle handle) {
-    return new MooringTable(
-        handle, CatalogUtil.fullTableName(settings.catalogName(), handle.target.name()), reporter);
+    return new MooringTable(handle, fullName(handle.target.name()), reporter);
+  }
+
+  private String fullName(TableIdentifier name) {
+    return CatalogUtil.fullTableName(settings.catalogName(), name);
   }
 
   /** A transaction that creates a table. Its commit tells the consumer of the first version. */
@@ -160,7 +176,8 @@ public final class TableCatalog {
   }
 
   private TableHandle.Target target(Lane lane, Supplier<FileIO> io) {
-    return new TableHandle.Target(env, lane, lane.files(io), store.traits().sharesFiles());
+    return new TableHandle.Target(
+        env, lane, lane.files(io), store.traits().sharesFiles(), maintenance);
   }
 
   private Optional<Table> findMetadataTable(TableIdentifier name) {

@@ -9,6 +9,7 @@ import dev.mooring.internal.store.NameChecks;
 import dev.mooring.internal.store.NewLocations;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.write.NameOperations;
+import dev.mooring.internal.write.WriteReports;
 import dev.mooring.spi.CheckingStore;
 import dev.mooring.spi.Kind;
 import dev.mooring.spi.ManagedStore;
@@ -39,6 +40,7 @@ public final class TableDefinition implements Catalog.TableBuilder {
   private final NameOperations names;
   private final Environment env;
   private final StoreClient store;
+  private final WriteReports reports;
   private final Settings settings;
   private final FileIOs fileIOs;
   private final NewLocations locations;
@@ -54,6 +56,7 @@ public final class TableDefinition implements Catalog.TableBuilder {
       NameOperations names,
       Environment env,
       StoreClient store,
+      WriteReports reports,
       FileIOs fileIOs,
       NewLocations locations,
       TableIdentifier name,
@@ -62,6 +65,7 @@ public final class TableDefinition implements Catalog.TableBuilder {
     this.names = names;
     this.env = env;
     this.store = store;
+    this.reports = reports;
     this.settings = store.settings();
     this.fileIOs = fileIOs;
     this.locations = locations;
@@ -103,6 +107,10 @@ public final class TableDefinition implements Catalog.TableBuilder {
 
   @Override
   public Table create() {
+    return reports.watch("create table " + name, List.of(name), this::createNow);
+  }
+
+  private Table createNow() {
     if (store.checksItself() && !tables.addsInitialSnapshot()) {
       NameChecks.checkNameIsFit(store, name, Kind.TABLE);
       return tables.justWritten(name, names.create(asDefined(), new Metadata.OfTable(draft())));

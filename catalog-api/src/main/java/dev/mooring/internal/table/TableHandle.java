@@ -1,25 +1,54 @@
 package dev.mooring.internal.table;
 
 import dev.mooring.internal.change.MetadataOperations;
+import dev.mooring.internal.change.OperationContext;
 import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.commit.Change;
 import dev.mooring.internal.commit.Lane;
 import dev.mooring.internal.commit.StagedChange;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.TableFiles;
+import dev.mooring.internal.retention.MaintenanceSettings;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.metrics.MetricsReporter;
 
 /** Where a table's changes go: to the store, or into a transaction. */
 abstract class TableHandle extends MetadataOperations {
   /** What a live table and the transactions on it have in common. */
-  record Target(Environment env, Lane lane, TableFiles files, boolean sharesFiles) {
+  record Target(
+      Environment env,
+      Lane lane,
+      TableFiles files,
+      boolean sharesFiles,
+      MaintenanceSettings maintenance) {
     TableIdentifier name() {
       return lane.name();
+    }
+
+    /** It leaves room for the few ids that an operation counts up from it. */
+    long newSnapshotId() {
+      UUID random = env.newUuid();
+      return ((random.getMostSignificantBits() ^ random.getLeastSignificantBits()) >>> 2) + 1;
+    }
+
+    OperationContext begin(
+        OperationKind<?> kind, String tableName, MetricsReporter reporter, TableMetadata start) {
+      return new OperationContext(
+          env,
+          kind,
+          tableName,
+          reporter,
+          files,
+          start,
+          newSnapshotId(),
+          files.newStagedFiles(),
+          sharesFiles,
+          maintenance);
     }
   }
 
@@ -39,11 +68,9 @@ abstract class TableHandle extends MetadataOperations {
     return target.files().storage();
   }
 
-  /** It leaves room for the few ids that an operation counts up from it. */
   @Override
   public final long newSnapshotId() {
-    UUID random = target.env().newUuid();
-    return ((random.getMostSignificantBits() ^ random.getLeastSignificantBits()) >>> 2) + 1;
+    return target.newSnapshotId();
   }
 
   /** A strict compare-and-swap: finished metadata cannot be rebuilt on another base. */

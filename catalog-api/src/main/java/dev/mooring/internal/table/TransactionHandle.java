@@ -3,12 +3,17 @@ package dev.mooring.internal.table;
 import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.change.TransactionSteps;
 import dev.mooring.internal.commit.Change;
+import dev.mooring.spi.Metadata;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a transaction's changes, and shows the table as they leave it. */
 final class TransactionHandle extends TableHandle {
+  /** Maintenance takes a snapshot's time for the moment at which it superseded its parent. */
+  private static final Duration OLDEST_SNAPSHOT_TIME = Duration.ofSeconds(1);
+
   private final TransactionSteps steps;
   private final CommitOnce once;
   private volatile boolean operationPending;
@@ -17,7 +22,14 @@ final class TransactionHandle extends TableHandle {
   /** Whoever commits the steps does so under {@code once}. */
   TransactionHandle(Target target, TableMetadata start, CommitOnce once) {
     super(target);
-    this.steps = new TransactionSteps(start);
+    long began = target.env().nanoTime();
+    this.steps =
+        new TransactionSteps(
+            start,
+            () ->
+                target.env().since(began).compareTo(OLDEST_SNAPSHOT_TIME) > 0
+                    && !start.snapshots().isEmpty()
+                    && target.maintenance().ifEnabled(new Metadata.OfTable(start)).isPresent());
     this.once = once;
   }
 

@@ -5,6 +5,7 @@ import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.NameChecks;
 import dev.mooring.internal.store.NewLocations;
 import dev.mooring.internal.store.StoreClient;
+import dev.mooring.internal.write.WriteReports;
 import dev.mooring.spi.Kind;
 import dev.mooring.spi.Settings;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class ViewDefinition implements ViewBuilder {
   private final ViewLookup views;
   private final Environment env;
   private final StoreClient store;
+  private final WriteReports reports;
   private final Settings settings;
   private final NewLocations locations;
   private final TableIdentifier name;
@@ -46,10 +48,12 @@ public final class ViewDefinition implements ViewBuilder {
       ViewLookup views,
       Environment env,
       StoreClient store,
+      WriteReports reports,
       NewLocations locations,
       TableIdentifier name) {
     this.views = views;
     this.store = store;
+    this.reports = reports;
     this.env = env;
     this.settings = store.settings();
     this.locations = locations;
@@ -100,6 +104,10 @@ public final class ViewDefinition implements ViewBuilder {
 
   @Override
   public View create() {
+    return reports.watch("create view " + name, List.of(name), this::createNow);
+  }
+
+  private View createNow() {
     ViewMetadata.Builder first = define("create", ViewMetadata.builder(), 1);
     NameChecks.checkCreatable(store, name, Kind.VIEW);
     return views.create(
@@ -108,12 +116,16 @@ public final class ViewDefinition implements ViewBuilder {
 
   @Override
   public View replace() {
-    return replaceExisting().orElseThrow(() -> CatalogErrors.missing(Kind.VIEW, name));
+    return reports.watch(
+        "replace view " + name,
+        List.of(name),
+        () -> replaceExisting().orElseThrow(() -> CatalogErrors.missing(Kind.VIEW, name)));
   }
 
   @Override
   public View createOrReplace() {
-    return replaceExisting().orElseGet(this::create);
+    return reports.watch(
+        "replace view " + name, List.of(name), () -> replaceExisting().orElseGet(this::create));
   }
 
   private Optional<View> replaceExisting() {

@@ -61,7 +61,7 @@ public final class CatalogRefOperations {
   public CatalogRef create(String name, CatalogRef.Type type, CatalogRef from) {
     CatalogRefWrites.Create write =
         new CatalogRefWrites.Create(store, new BranchingStore.NewRef(name, type, from));
-    return writer.retry(
+    return writer.retryWatched(
         write.what(),
         () -> {
           // Also before the first send: an older, equal ref would pass for evidence of this one.
@@ -78,7 +78,7 @@ public final class CatalogRefOperations {
   }
 
   public void merge(CatalogRef source) {
-    writer.retry(
+    writer.retryWatched(
         "merge " + source.name(),
         () ->
             writer.send(

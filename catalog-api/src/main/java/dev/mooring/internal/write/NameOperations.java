@@ -13,6 +13,7 @@ import dev.mooring.spi.Pointer;
 import dev.mooring.spi.RenamingStore;
 import dev.mooring.spi.Swap;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -58,6 +59,11 @@ public final class NameOperations {
   }
 
   public void rename(Kind kind, TableIdentifier from, TableIdentifier to) {
+    String what = "rename " + from + " to " + to;
+    writer.reports().watch(what, List.of(from, to), () -> rename(kind, from, to, what));
+  }
+
+  private void rename(Kind kind, TableIdentifier from, TableIdentifier to, String what) {
     if (store.as(RenamingStore.class).isEmpty()) {
       throw new UnsupportedOperationException(
           "Cannot rename %s to %s: %s cannot rename".formatted(from, to, store));
@@ -68,7 +74,6 @@ public final class NameOperations {
     if (from.equals(to)) {
       return;
     }
-    String what = "rename " + from + " to " + to;
     retry(
         what,
         earlier -> {
@@ -86,8 +91,13 @@ public final class NameOperations {
 
   /** Returns false if there was nothing to drop. */
   public boolean drop(TableIdentifier name, Kind kind, boolean purge) {
+    String what = "drop " + CatalogErrors.noun(kind) + " " + name;
+    return writer.reports().watch(what, List.of(name), () -> drop(name, kind, purge, what));
+  }
+
+  private boolean drop(TableIdentifier name, Kind kind, boolean purge, String what) {
     return retry(
-        "drop " + CatalogErrors.noun(kind) + " " + name,
+        what,
         earlier -> {
           Pointer pointer = store.peek(name, kind).orElse(null);
           if (pointer == null) {

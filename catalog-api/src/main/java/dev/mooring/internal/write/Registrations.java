@@ -11,6 +11,7 @@ import dev.mooring.spi.Kind;
 import dev.mooring.spi.Metadata;
 import dev.mooring.spi.Pointer;
 import dev.mooring.spi.StorageAccess;
+import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -32,6 +33,13 @@ public final class Registrations {
   }
 
   public LoadedMetadata register(TableIdentifier name, Kind kind, String given, boolean overwrite) {
+    return writer
+        .reports()
+        .watch("register " + name, List.of(name), () -> registerNow(name, kind, given, overwrite));
+  }
+
+  private LoadedMetadata registerNow(
+      TableIdentifier name, Kind kind, String given, boolean overwrite) {
     if (given.isBlank()) {
       throw new IllegalArgumentException("Cannot register " + name + ": the location is empty");
     }

@@ -1,10 +1,8 @@
 package dev.mooring.internal.write;
 
 import dev.mooring.WriteReport;
-import dev.mooring.WriteReporter;
 import dev.mooring.internal.env.Backoff;
 import dev.mooring.internal.env.Environment;
-import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.store.TuningProperties;
@@ -19,21 +17,17 @@ import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.metrics.MetricsReporter;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Sends writes, has each one's outcome settled, and reports it. */
 public final class StoreWriter {
-  private static final Logger LOG = LoggerFactory.getLogger(StoreWriter.class);
   private static final String SETTLE_TIMEOUT = TableProperties.COMMIT_STATUS_CHECKS_TOTAL_WAIT_MS;
 
   private final Environment env;
   private final StoreClient store;
   private final Settings settings;
-  private final MetricsReporter reporter;
+  private final WriteReports reports;
   private final Duration settleTimeout;
 
   public StoreWriter(
@@ -41,8 +35,12 @@ public final class StoreWriter {
     this.env = env;
     this.store = store;
     this.settings = settings;
-    this.reporter = reporter;
+    this.reports = new WriteReports(settings.catalogName(), reporter);
     this.settleTimeout = settings.millis(SETTLE_TIMEOUT, Duration.ofMinutes(1));
+  }
+
+  public WriteReports reports() {
+    return reports;
   }
 
   /** An id for a request. */
@@ -59,13 +57,12 @@ public final class StoreWriter {
    * Returns the proof that the write applied, or nothing if it met a conflict that is worth a
    * retry.
    *
-   * @param groupSize how many callers' operations it carries
    * @param reporting runs the call to the user's reporter, if there is one
    * @throws CommitStateUnknownException if the outcome cannot be told; any other exception means
    *     that the write did not and cannot apply
    */
   public Optional<Outcome.Applied> send(
-      StoreWrite write, int groupSize, Duration timeout, Executor reporting) {
+      StoreWrite write, SwapFigures figures, Duration timeout, Executor reporting) {
     Settlement settlement = new Settlement(env, store, settings, write, timeout);
     long began = env.nanoTime();
     WriteReport.Result result = WriteReport.Result.FAILED;
@@ -81,21 +78,17 @@ public final class StoreWriter {
         throw rejected.refusal().get();
       }
       result = WriteReport.Result.CONFLICT;
-    } catch (CommitStateUnknownException e) {
-      result = WriteReport.Result.UNKNOWN;
+    } catch (RuntimeException e) {
+      result = e instanceof CommitStateUnknownException ? WriteReport.Result.UNKNOWN : result;
+      reports.noteReported(e);
       throw e;
     } finally {
       boolean inDoubt = settlement.wasInDoubt() || result == WriteReport.Result.UNKNOWN;
-      report(
-          new Sent(
-              settings.catalogName(),
-              write.what(),
-              write.names(),
-              groupSize,
-              result,
-              inDoubt,
-              settlement.resends(),
-              env.since(began)),
+      reports.deliver(
+          write.what(),
+          write.names(),
+          figures,
+          new WriteReports.Ending(result, inDoubt, settlement.resends(), env.since(began)),
           reporting);
     }
     write.checkRetryable(
@@ -110,7 +103,11 @@ public final class StoreWriter {
 
   /** The same for a table or view whose own properties may say how long to settle. */
   Optional<Outcome.Applied> send(StoreWrite write, Optional<Metadata> subject) {
-    return send(write, 1, subject.map(this::settleTimeout).orElse(settleTimeout), Runnable::run);
+    return send(
+        write,
+        SwapFigures.NO_COMMIT,
+        subject.map(this::settleTimeout).orElse(settleTimeout),
+        Runnable::run);
   }
 
   /**
@@ -127,33 +124,15 @@ public final class StoreWriter {
     throw CatalogErrors.gaveUp(store, what);
   }
 
+  /** The same for a whole call that changes no table or view, whose failure is reported. */
+  <T> T retryWatched(String what, Supplier<Optional<T>> attempt) {
+    return reports.watch(what, List.of(), () -> retry(what, attempt));
+  }
+
   /** Sends what the plan makes of each fresh read. Returns false once it finds nothing to do. */
   boolean retryPlanned(String what, Supplier<Optional<StoreWrite>> plan) {
-    return retry(
+    return retryWatched(
         what,
         () -> plan.get().map(write -> send(write).map(applied -> true)).orElse(Optional.of(false)));
   }
-
-  private void report(WriteReport report, Executor reporting) {
-    LOG.debug("{}", report);
-    if (reporter instanceof WriteReporter interested) {
-      reporting.execute(
-          () ->
-              Throwables.runOrWarn(
-                  () -> interested.reportWrite(report),
-                  "The reporter failed on the request to {}",
-                  report.description()));
-    }
-  }
-
-  private record Sent(
-      String catalog,
-      String description,
-      List<TableIdentifier> names,
-      int groupSize,
-      WriteReport.Result result,
-      boolean wasInDoubt,
-      int resends,
-      Duration duration)
-      implements WriteReport {}
 }
