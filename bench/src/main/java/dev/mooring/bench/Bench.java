@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,9 @@ import picocli.CommandLine.Parameters;
     showDefaultValues = true,
     sortOptions = false)
 public final class Bench implements Callable<Integer> {
-  @Parameters(arity = "0..1", description = "commits, neighbour, long-run, listing or guarantees")
+  @Parameters(
+      arity = "0..1",
+      description = "commits, neighbour, long-run, steady, listing or guarantees")
   private String measurement = "commits";
 
   @Option(names = "--server", description = "sqlite, or a catalog server that scripts/server knows")
@@ -59,7 +62,16 @@ public final class Bench implements Callable<Integer> {
   private @Nullable Path chart;
 
   @Option(names = "--appends", description = "For long-run")
-  private int appends = 20_000;
+  private int appends = 1_000_000;
+
+  @Option(names = "--runs", split = ",", description = "For long-run: ${COMPLETION-CANDIDATES}")
+  private List<LongRun.Case> runs = List.of(LongRun.Case.values());
+
+  @Option(names = "--min-history-ms", description = "For long-run")
+  private int historyMillis = 10_000;
+
+  @Option(names = "--max-snapshots", description = "For long-run")
+  private int maxSnapshots = 500;
 
   @Option(names = "--tables", description = "For listing")
   private int tables = 100_000;
@@ -74,13 +86,17 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     require(
-        List.of("commits", "neighbour", "long-run", "listing", "guarantees").contains(measurement),
-        "Measure commits, neighbour, long-run, listing or guarantees");
+        List.of("commits", "neighbour", "long-run", "steady", "listing", "guarantees")
+            .contains(measurement),
+        "Measure commits, neighbour, long-run, steady, listing or guarantees");
     require(
         seconds > 0 && rounds > 0 && tries > 0,
         "--seconds, --rounds and --tries must be at least 1");
     require(delayMillis >= 0 && warmUps >= 0, "--delay-ms and --warm-ups cannot be negative");
     require(appends >= 40 && tables >= 10, "--appends must be at least 40, and --tables 10");
+    require(
+        historyMillis >= 1000 && maxSnapshots > 0,
+        "--min-history-ms must be at least 1000, and --max-snapshots 1");
     require(Files.isDirectory(storage), "--storage must be a folder");
     Duration delay = Duration.ofMillis(delayMillis);
     try (Site site = new Site(server, storage, minio, formatVersion)) {
@@ -88,7 +104,9 @@ public final class Bench implements Callable<Integer> {
           site.hasStock() || !measurement.equals("neighbour"), "This backend has no stock catalog");
       switch (measurement) {
         case "neighbour" -> System.out.println(Neighbour.measure(site, delay));
-        case "long-run" -> System.out.println(LongRun.measure(site, appends, delay));
+        case "long-run" -> runLong(site, delay);
+        case "steady" ->
+            System.out.println(new Steady(site, Duration.ofMinutes(1), delay).measure());
         case "listing" -> System.out.println(Listing.measure(site, tables));
         case "guarantees" -> System.out.println(Guarantees.measure(site, server, reports));
         default -> compare(site, delay);
@@ -108,6 +126,26 @@ public final class Bench implements Callable<Integer> {
     results.forEach(result -> System.out.println(result.row()));
     if (chart != null) {
       Files.writeString(chart, Chart.of(results));
+    }
+  }
+
+  private void runLong(Site site, Duration delay) throws IOException {
+    LongRun run = new LongRun(site, appends, Duration.ofMillis(historyMillis), maxSnapshots, delay);
+    double stock = site.hasStock() ? run.stockRate() : Double.NaN;
+    System.out.printf(
+        "%d appends in a %d MB heap; stock makes %s a second on a new table%n%n",
+        appends, Runtime.getRuntime().maxMemory() >> 20, Comparison.number(stock));
+    System.out.println(LongRun.HEADER);
+    List<LongRun.Result> results = new ArrayList<>();
+    for (LongRun.Case which : runs) {
+      if (which != LongRun.Case.STOCK || site.hasStock()) {
+        LongRun.Result result = run.measure(which);
+        System.out.println(result.row(stock));
+        results.add(result);
+      }
+    }
+    if (chart != null) {
+      Files.writeString(chart, LongRunChart.of(results));
     }
   }
 

@@ -1,8 +1,6 @@
 package dev.mooring.bench;
 
-import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
-import java.util.Locale;
 
 /** Draws the rates as bars in SVG, on a logarithmic scale, since they lie far apart. */
 final class Chart {
@@ -14,17 +12,11 @@ final class Chart {
   private static final String OURS = "#1f6fb2";
   private static final String STOCK = "#8a8f98";
 
-  private final StringBuilder svg = new StringBuilder();
-
   private Chart() {}
 
   static String of(List<Comparison> results) {
-    Chart chart = new Chart();
     int bottom = TOP + ROW * results.size();
-    chart.add(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='13'>",
-        LEFT + DECADE * DECADES + 30, bottom + 28);
-    chart.add("<rect width='100%%' height='100%%' fill='white'/>");
+    Svg chart = new Svg(LEFT + DECADE * DECADES + 30, bottom + 28);
     chart.add("<text x='%d' y='24'>Operations a second, log scale:</text>", LEFT);
     chart.add("<text x='%d' y='24' font-weight='bold' fill='%s'>Mooring</text>", LEFT + 230, OURS);
     chart.add("<text x='%d' y='24' font-weight='bold' fill='%s'>stock</text>", LEFT + 305, STOCK);
@@ -40,23 +32,18 @@ final class Chart {
       chart.add(
           "<text x='%d' y='%d' text-anchor='end'>%s</text>",
           LEFT - 10, y + 21, result.workload().title);
-      chart.bar(y, result.mooring().rate(), OURS);
+      bar(chart, y, result.mooring().rate(), OURS);
       if (result.stock().isPresent()) {
-        chart.bar(y + 17, result.stock().get().rate(), STOCK);
+        bar(chart, y + 17, result.stock().get().rate(), STOCK);
       }
       y += ROW;
     }
-    return chart.svg + "</svg>\n";
+    return chart.toString();
   }
 
-  private void bar(int y, double rate, String colour) {
+  private static void bar(Svg chart, int y, double rate, String colour) {
     long width = Math.round(DECADE * Math.log10(Math.max(1, rate)));
-    add("<rect x='%d' y='%d' width='%d' height='15' fill='%s'/>", LEFT, y, width, colour);
-    add("<text x='%d' y='%d'>%s</text>", LEFT + width + 5, y + 12, Comparison.number(rate));
-  }
-
-  @FormatMethod
-  private void add(String element, Object... values) {
-    svg.append(String.format(Locale.ROOT, element, values)).append('\n');
+    chart.add("<rect x='%d' y='%d' width='%d' height='15' fill='%s'/>", LEFT, y, width, colour);
+    chart.add("<text x='%d' y='%d'>%s</text>", LEFT + width + 5, y + 12, Comparison.number(rate));
   }
 }

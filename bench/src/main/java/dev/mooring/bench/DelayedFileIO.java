@@ -7,35 +7,39 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
-import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.DelegateFileIO;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
-import org.apache.iceberg.io.SupportsBulkOperations;
 
 /**
  * Makes real storage as slow as an object store, and counts its requests: a read, a write, a delete
  * and a question about a file's existence or unknown length each take at least the set time.
  */
-public final class DelayedFileIO implements SupportsBulkOperations {
+public final class DelayedFileIO implements DelegateFileIO {
   static final String STORAGE = "bench.storage-impl";
   static final LongAdder REQUESTS = new LongAdder();
 
   /** As in S3FileIO. */
   private static final int DELETES_IN_A_REQUEST = 250;
 
+  private static final int NAMES_IN_A_PAGE = 1000;
+
   private static volatile Duration delay = Duration.ZERO;
 
   private Map<String, String> properties = Map.of();
-  private FileIO storage = new LocalFileIO();
+  private DelegateFileIO storage = new LocalFileIO();
 
   static void setDelay(Duration time) {
     delay = time;
@@ -45,7 +49,7 @@ public final class DelayedFileIO implements SupportsBulkOperations {
   public void initialize(Map<String, String> settings) {
     properties = Map.copyOf(settings);
     if (settings.containsKey(STORAGE)) {
-      storage = CatalogUtil.loadFileIO(settings.get(STORAGE), settings, null);
+      storage = (DelegateFileIO) CatalogUtil.loadFileIO(settings.get(STORAGE), settings, null);
     }
   }
 
@@ -90,6 +94,24 @@ public final class DelayedFileIO implements SupportsBulkOperations {
             return rest;
           });
     }
+  }
+
+  @Override
+  public Iterable<FileInfo> listPrefix(String prefix) {
+    List<FileInfo> files = new ArrayList<>();
+    Iterator<FileInfo> rest = request(() -> storage.listPrefix(prefix).iterator());
+    while (rest.hasNext()) {
+      files.add(
+          files.size() % NAMES_IN_A_PAGE == NAMES_IN_A_PAGE - 1
+              ? request(rest::next)
+              : rest.next());
+    }
+    return files;
+  }
+
+  @Override
+  public void deletePrefix(String prefix) {
+    storage.deletePrefix(prefix);
   }
 
   @Override

@@ -2,11 +2,11 @@ package dev.mooring.bench;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
@@ -19,11 +19,24 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /** Makes one-row appends, remembers which were acknowledged, and holds the table to that. */
 final class Ledger {
-  private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger files = new AtomicInteger();
+  private static final String FOLDER = "/bench/data/";
+
+  /** By the files' numbers, since a million names would take much of the heap. */
+  private final BitSet acknowledged = new BitSet();
+
+  private final AtomicInteger files;
+
+  Ledger() {
+    this(0);
+  }
+
+  Ledger(int firstNumber) {
+    this.files = new AtomicInteger(firstNumber);
+  }
 
   /** Returns false if the append was refused. Any other failure ends the benchmark. */
   boolean append(AppendFiles append) {
@@ -38,24 +51,33 @@ final class Ledger {
   void mustAppend(AppendFiles append) {
     DataFile file =
         DataFiles.builder(PartitionSpec.unpartitioned())
-            .withPath("/bench/data/" + files.incrementAndGet() + ".parquet")
+            .withPath(FOLDER + files.getAndIncrement() + ".parquet")
             .withFileSizeInBytes(1000)
             .withRecordCount(1)
             .build();
     append.appendFile(file).commit();
-    acknowledged.add(file.location());
+    acknowledge(numberOf(file), 1);
+  }
+
+  synchronized void acknowledge(int firstNumber, int count) {
+    acknowledged.set(firstNumber, firstNumber + count);
+  }
+
+  synchronized int size() {
+    return acknowledged.cardinality();
   }
 
   /** Throws unless the table has each acknowledged file once, and numbers its rows rightly. */
-  void check(Table table) {
-    Set<String> found = new HashSet<>();
+  synchronized void check(Table table) {
+    BitSet found = new BitSet();
     Set<Long> rowIds = new HashSet<>();
     Map<Long, Integer> filesBySequenceNumber = new HashMap<>();
     boolean hasRowIds = TableUtil.formatVersion(table) >= 3;
     try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
       for (FileScanTask task : tasks) {
         DataFile file = task.file();
-        require(found.add(file.location()), "a file is there twice");
+        require(!found.get(numberOf(file)), "a file is there twice");
+        found.set(numberOf(file));
         require(
             !hasRowIds || (file.firstRowId() != null && rowIds.add(file.firstRowId())),
             "a row id is missing or repeated");
@@ -64,15 +86,21 @@ final class Ledger {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    require(found.containsAll(acknowledged), "an acknowledged append is lost");
-    require(acknowledged.containsAll(found), "an append that was not acknowledged is there");
-    for (Snapshot snapshot : table.snapshots()) {
-      String added = snapshot.summary().get(SnapshotSummary.ADDED_FILES_PROP);
-      String numbered = String.valueOf(filesBySequenceNumber.get(snapshot.sequenceNumber()));
+    require(acknowledged.stream().allMatch(found::get), "an acknowledged append is lost");
+    require(
+        found.stream().allMatch(acknowledged::get), "an append that was not acknowledged is there");
+    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
+      String added = snapshot.summary().getOrDefault(SnapshotSummary.ADDED_FILES_PROP, "0");
+      String numbered =
+          String.valueOf(filesBySequenceNumber.getOrDefault(snapshot.sequenceNumber(), 0));
       require(
           snapshot.sequenceNumber() == 0 || numbered.equals(added),
           "a file has another snapshot's sequence number");
     }
+  }
+
+  private static int numberOf(DataFile file) {
+    return Integer.parseInt(file.location(), FOLDER.length(), file.location().lastIndexOf('.'), 10);
   }
 
   private static void require(boolean holds, String otherwise) {

@@ -4,97 +4,138 @@ import dev.mooring.MooringCatalog;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** Shows whether the rate holds while a table grows: many appends, with expiry alongside. */
-final class LongRun {
-  private static final int WRITERS = 32;
-  private static final int SNAPSHOTS_KEPT = 500;
-  private static final int EXPIRY_READERS = 32;
-  private static final int PARTS = 10;
-  private static final Duration BETWEEN_EXPIRIES = Duration.ofMillis(500);
+/**
+ * Shows whether a maintained table keeps its rate and its size: many appends, with a slow reader
+ * and an audit beside them.
+ *
+ * @param history is {@code maintenance.min-history-ms}, scaled down so that it turns over
+ */
+record LongRun(Site site, int appends, Duration history, int maxSnapshots, Duration delay) {
+  private static final int PROCESSES = 4;
+  private static final Duration STOCK_RUN = Duration.ofMinutes(3);
+  private static final Duration STOCK_ROUND = Duration.ofSeconds(3);
 
-  private final Ledger ledger = new Ledger();
-  private final AtomicInteger begun = new AtomicInteger();
-  private final AtomicInteger done = new AtomicInteger();
-  private final AtomicLongArray marks = new AtomicLongArray(PARTS + 1);
-  private final int part;
+  static final String HEADER =
+      """
+      | Case | Seconds | Second tenth | Last fifth | Ratio | Times stock | Snapshots | Files | MB | Reads, audits |
+      | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |""";
 
-  private LongRun(int appends) {
-    this.part = Math.max(1, appends / PARTS);
+  /** Who writes. */
+  enum Case {
+    APPEND("newAppend"),
+    FAST_APPEND("newFastAppend"),
+    PROCESSES("4 processes"),
+    STOCK("stock");
+
+    final String title;
+
+    Case(String title) {
+      this.title = title;
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
   }
 
-  /** The first and last rate, each over a tenth of the run. */
-  static String measure(Site site, int appends, Duration delay) {
-    // Cold code would make the start slow, and so flatter the end.
-    System.err.println("Warm-up");
-    new LongRun(appends / 4).run(site, delay);
-    System.err.println("Measuring");
-    LongRun run = new LongRun(appends);
-    run.run(site, delay);
-    return String.format(
-        Locale.ROOT,
-        "%d appends in a %d MB heap: %.0f a second over the first tenth, %.0f over the last (%.2f)",
-        run.done.get(),
-        Runtime.getRuntime().maxMemory() >> 20,
-        run.rate(1),
-        run.rate(PARTS),
-        run.rate(PARTS) / run.rate(1));
+  /** How one case went. */
+  record Result(Case which, Timeline timeline, int reads, int audits) {
+    /** Sizes are the greatest in the second fifth, and in the last. */
+    String row(double stockRate) {
+      double early = timeline.rate(0.1, 0.2);
+      double late = timeline.rate(0.8, 1);
+      return String.format(
+          Locale.ROOT,
+          "| %s | %.0f | %s | %s | %.2f | %s | %s | %s | %s | %d, %d |",
+          which.title,
+          timeline.last().seconds(),
+          Comparison.number(early),
+          Comparison.number(late),
+          late / early,
+          Comparison.number(late / stockRate),
+          peaks(Timeline.Point::snapshots),
+          peaks(Timeline.Point::files),
+          peaks(Timeline.Point::megabytes),
+          reads,
+          audits);
+    }
+
+    private String peaks(ToDoubleFunction<Timeline.Point> figure) {
+      return String.format(
+          Locale.ROOT,
+          "%.0f, %.0f",
+          timeline.peak(figure, 0.2, 0.4),
+          timeline.peak(figure, 0.8, 1));
+    }
   }
 
-  private void run(Site site, Duration delay) {
+  /**
+   * The stock catalog's best case on a new table, which is one writer: the median of five rounds.
+   */
+  double stockRate() {
+    Round round = new Round(site, Workload.SINGLE, STOCK_ROUND, delay);
+    return Sample.summarize(Stream.generate(() -> round.run(site::stock)).limit(5).toList()).rate();
+  }
+
+  Result measure(Case which) {
     TableIdentifier name = site.newTable();
-    try (MooringCatalog catalog = site.mooring(Map.of())) {
-      DelayedFileIO.setDelay(delay);
-      marks.set(0, System.nanoTime());
-      Threads.run(
-          WRITERS + 1,
-          i -> i < WRITERS ? write(catalog.loadTable(name)) : expire(catalog.loadTable(name)));
+    Ledger ledger = new Ledger();
+    Result result;
+    DelayedFileIO.setDelay(delay);
+    try {
+      result = which == Case.STOCK ? ofStock(name, ledger) : ofMooring(which, name, ledger);
     } finally {
       DelayedFileIO.setDelay(Duration.ZERO);
     }
     ledger.check(site.admin().loadTable(name));
+    site.discard(name);
+    return result;
   }
 
-  private Table write(Table table) {
-    while (begun.incrementAndGet() <= part * PARTS) {
-      ledger.mustAppend(table.newAppend());
-      int count = done.incrementAndGet();
-      if (count % part == 0) {
-        marks.set(count / part, System.nanoTime());
-        System.err.printf(Locale.ROOT, "%d appends: %.0f a second%n", count, rate(count / part));
+  private Result ofMooring(Case which, TableIdentifier name, Ledger ledger) {
+    Map<String, String> settings =
+        Map.of(
+            "maintenance.enabled", "true",
+            "maintenance.min-history-ms", Long.toString(history.toMillis()),
+            "maintenance.max-snapshots", Integer.toString(maxSnapshots));
+    try (MooringCatalog catalog = site.mooring(settings);
+        Loops loops = new Loops()) {
+      Table table = catalog.loadTable(name);
+      if (which == Case.PROCESSES) {
+        for (int i = 1; i <= PROCESSES; i++) {
+          WriterProcess.start(site.propertiesWith(settings), name, delay, i, ledger, loops);
+        }
+      } else {
+        Supplier<AppendFiles> append =
+            which == Case.APPEND ? table::newAppend : table::newFastAppend;
+        loops.repeat(WriterProcess.THREADS, () -> ledger.mustAppend(append.get()));
       }
+      Bystanders bystanders = new Bystanders(() -> catalog.loadTable(name), history, ledger, loops);
+      Timeline timeline = Timeline.watch(site, name, loops, point -> point.appends() >= appends);
+      return new Result(which, timeline, bystanders.reads(), bystanders.audits());
     }
-    return table;
   }
 
-  /** The data files do not exist and none is ever removed, so only metadata gets deleted. */
-  private Table expire(Table table) {
-    // Expiry reads each expired snapshot's list. Iceberg's own pool would fall behind the writers.
-    ExecutorService readers = Executors.newFixedThreadPool(EXPIRY_READERS);
-    try {
-      while (begun.get() < part * PARTS) {
-        table
-            .expireSnapshots()
-            .expireOlderThan(Long.MAX_VALUE)
-            .retainLast(SNAPSHOTS_KEPT)
-            .planWith(readers)
-            .commit();
-        LockSupport.parkNanos(BETWEEN_EXPIRIES.toNanos());
-      }
+  private Result ofStock(TableIdentifier name, Ledger ledger) {
+    Catalog catalog = site.stock();
+    try (Loops loops = new Loops()) {
+      Table table = catalog.loadTable(name);
+      loops.repeat(1, () -> ledger.append(table.newAppend()));
+      Predicate<Timeline.Point> isLast =
+          point -> point.appends() >= appends || point.seconds() >= (double) STOCK_RUN.toSeconds();
+      return new Result(Case.STOCK, Timeline.watch(site, name, loops, isLast), 0, 0);
     } finally {
-      readers.shutdown();
+      Site.close(catalog);
     }
-    return table;
-  }
-
-  private double rate(int tenth) {
-    return part * 1e9 / (double) (marks.get(tenth) - marks.get(tenth - 1));
   }
 }

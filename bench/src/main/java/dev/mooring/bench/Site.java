@@ -16,15 +16,17 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.types.Types;
 
 /** A throwaway server and storage, which Mooring and the stock catalog both use. */
 final class Site implements AutoCloseable {
   static final Namespace NAMESPACE = Namespace.of("bench");
-  private static final String CATALOG = "bench";
+  static final String CATALOG = "bench";
   private static final Schema SCHEMA =
       new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
   private static final Map<String, String> STOCK =
@@ -66,9 +68,13 @@ final class Site implements AutoCloseable {
   }
 
   MooringCatalog mooring(Map<String, String> more) {
+    return Mooring.open(CATALOG, propertiesWith(more));
+  }
+
+  Map<String, String> propertiesWith(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(properties);
     all.putAll(more);
-    return Mooring.open(CATALOG, all);
+    return all;
   }
 
   /** The catalog's settings, with no delay on storage. */
@@ -102,6 +108,13 @@ final class Site implements AutoCloseable {
         .withProperty("gc.enabled", "true")
         .create();
     return name;
+  }
+
+  /** Frees the storage of a table that has been checked. */
+  void discard(TableIdentifier name) {
+    Table table = admin.loadTable(name);
+    admin.dropTable(name, false);
+    ((SupportsPrefixOperations) table.io()).deletePrefix(table.location() + "/");
   }
 
   static void close(Catalog catalog) {

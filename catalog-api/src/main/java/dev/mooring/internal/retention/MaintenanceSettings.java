@@ -21,6 +21,11 @@ public final class MaintenanceSettings {
   public static final String AUDIT_HOLD = "maintenance.audit-hold-ms";
   public static final String SINK_HOLD = "maintenance.sink-hold-ms";
 
+  public static final Duration USUAL_MIN_HISTORY = Duration.ofMinutes(10);
+
+  /** With fewer, pacing would make a lone writer slower than on Iceberg's own catalogs. */
+  public static final int USUAL_MAX_SNAPSHOTS = 5000;
+
   private static final List<String> KEYS =
       List.of(ENABLED, MAX_SNAPSHOTS, MIN_HISTORY, AUDIT_HOLD, SINK_HOLD);
 
@@ -32,8 +37,7 @@ public final class MaintenanceSettings {
     static final Values DEFAULTS =
         new Values(
             false,
-            5000,
-            Duration.ofMinutes(10).toMillis(),
+USUAL_MAX_SNAPSHOTS, USUAL_MIN_HISTORY.toMillis(),
             Duration.ofHours(2).toMillis(),
             Duration.ofHours(2).toMillis());
 
