@@ -7,6 +7,9 @@ import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.FileCache;
 import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.maintenance.BackgroundMaintenance;
+import dev.mooring.internal.maintenance.Upkeep;
+import dev.mooring.internal.retention.MaintenanceSettings;
 import dev.mooring.internal.store.NewLocations;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.table.TableCatalog;
@@ -43,6 +46,7 @@ public record Engine(
     NamespaceOperations namespaces,
     TableCatalog tables,
     ViewLookup views,
+    Upkeep upkeep,
     Deque<Runnable> closers)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -69,10 +73,21 @@ public record Engine(
       closers.push(store::refuseNewWork);
       StoreWriter writer = new StoreWriter(env, store, settings, reporter);
       LaneRegistry lanes = new LaneRegistry(env, store, cache, settings);
-      CommitLoop loop = new CommitLoop(env, store, writer, settings);
+      MaintenanceSettings maintenance = new MaintenanceSettings(settings, store, writer);
+      CommitLoop loop = new CommitLoop(env, store, writer, maintenance, settings);
       BlockingCommits commits = new BlockingCommits(env, loop);
       Submissions submissions = new Submissions(env, loop, commits);
+      NamespaceOperations namespaces = new NamespaceOperations(store, writer);
+      TableCatalog tables =
+          new TableCatalog(
+              env, settings, store, lanes, commits, submissions, maintenance, reporter);
+      Upkeep upkeep =
+          new Upkeep(env, store, maintenance, lanes, commits, tables, namespaces, reporter);
+      BackgroundMaintenance background =
+          new BackgroundMaintenance(env, settings, maintenance, upkeep);
+      closers.push(background::close);
       closers.push(submissions::close);
+      loop.observeWith(background);
       return new Engine(
           env,
           settings,
@@ -82,9 +97,10 @@ public record Engine(
           new NewLocations(env, store, settings, fileIOs),
           new NameOperations(store, writer),
           new Registrations(store, writer, fileIOs),
-          new NamespaceOperations(store, writer),
-          new TableCatalog(env, settings, store, lanes, commits, submissions, reporter),
+          namespaces,
+          tables,
           new ViewLookup(settings, store, fileIOs, lanes, commits),
+          upkeep,
           closers);
     } catch (Throwable failure) {
       closeAll(closers, settings);

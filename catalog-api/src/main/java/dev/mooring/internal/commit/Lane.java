@@ -42,6 +42,7 @@ public final class Lane {
   final Room undecided;
   final Room unanswered;
   final TurnScheduler turns;
+  final Pacer pacer;
 
   Lane(
       Environment env,
@@ -57,6 +58,7 @@ public final class Lane {
     this.unanswered = new Room(env);
     this.requests = new BoundedExecutor(env, REQUESTS_AT_ONCE);
     this.turns = turns;
+    this.pacer = new Pacer(env, name);
     this.name = name;
     this.kind = first.metadata().kind();
     this.uuid = first.metadata().uuid();

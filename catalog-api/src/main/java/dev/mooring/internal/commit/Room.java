@@ -5,7 +5,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 
-/** Limits how many submissions a table has at one stage. Callers get in first come, first served. */
+/**
+ * Limits how many submissions a table has at one stage. Callers get in first come, first served.
+ */
 final class Room {
   /** Several groups, so that the next is full while the last is being answered. */
   private static final int PLACES = 1024;

@@ -1,11 +1,11 @@
 package dev.mooring.internal.env;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 

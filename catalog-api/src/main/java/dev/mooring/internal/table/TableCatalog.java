@@ -1,11 +1,15 @@
 package dev.mooring.internal.table;
 
+import dev.mooring.internal.change.OperationContext;
+import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.change.Replacement;
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.Lane;
 import dev.mooring.internal.commit.LaneRegistry;
 import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.files.TableFiles;
+import dev.mooring.internal.retention.MaintenanceSettings;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.ConsistentRead;
 import dev.mooring.internal.store.LoadedMetadata;
@@ -40,6 +44,7 @@ public final class TableCatalog {
   private final LaneRegistry lanes;
   private final BlockingCommits commits;
   private final Submissions submissions;
+  private final MaintenanceSettings maintenance;
   private final MetricsReporter reporter;
   private final boolean initialSnapshot;
 
@@ -50,6 +55,7 @@ public final class TableCatalog {
       LaneRegistry lanes,
       BlockingCommits commits,
       Submissions submissions,
+      MaintenanceSettings maintenance,
       MetricsReporter reporter) {
     this.env = env;
     this.settings = settings;
@@ -57,6 +63,7 @@ public final class TableCatalog {
     this.lanes = lanes;
     this.commits = commits;
     this.submissions = submissions;
+    this.maintenance = maintenance;
     this.reporter = reporter;
     this.initialSnapshot = settings.flag("create.initial-snapshot", false);
   }
@@ -100,6 +107,12 @@ public final class TableCatalog {
     }
   }
 
+  /** For an operation of the engine's own, which no handle has begun. */
+  public OperationContext contextOf(
+      Lane lane, TableFiles files, OperationKind<?> kind, TableMetadata start) {
+    return target(lane, files::storage).begin(kind, fullName(lane.name()), reporter, start);
+  }
+
   /** Always reads the metadata file, so that a fresh load notices one that is missing. */
   Optional<LiveHandle> find(TableIdentifier name) {
     return store.load(name, Kind.TABLE, null).map(version -> handle(name, version));
@@ -110,8 +123,11 @@ public final class TableCatalog {
   }
 
   MooringTable table(TableHandle handle) {
-    return new MooringTable(
-        handle, CatalogUtil.fullTableName(settings.catalogName(), handle.target.name()), reporter);
+    return new MooringTable(handle, fullName(handle.target.name()), reporter);
+  }
+
+  private String fullName(TableIdentifier name) {
+    return CatalogUtil.fullTableName(settings.catalogName(), name);
   }
 
   /** A transaction that creates a table. Its commit tells the consumer of the first version. */
@@ -165,7 +181,8 @@ public final class TableCatalog {
   }
 
   private TableHandle.Target target(Lane lane, Supplier<FileIO> io) {
-    return new TableHandle.Target(env, lane, lane.files(io), store.traits().sharesFiles());
+    return new TableHandle.Target(
+        env, lane, lane.files(io), store.traits().sharesFiles(), maintenance);
   }
 
   private Optional<Table> findMetadataTable(TableIdentifier name) {
