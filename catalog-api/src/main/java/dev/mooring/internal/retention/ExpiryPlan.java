@@ -1,7 +1,7 @@
 package dev.mooring.internal.retention;
 
 import dev.mooring.internal.batch.BatchHistory;
-import dev.mooring.internal.batch.JobBatch;
+import dev.mooring.internal.batch.Labels;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -111,7 +111,7 @@ public final class ExpiryPlan {
         staged.add(snapshot.snapshotId());
       }
       published.add(snapshot.parentId());
-      JobBatch.sourceId(snapshot).ifPresent(published::add);
+      Labels.sourceId(snapshot).ifPresent(published::add);
     }
     staged.removeAll(published);
     return staged;

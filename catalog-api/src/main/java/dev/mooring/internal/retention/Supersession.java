@@ -1,6 +1,6 @@
 package dev.mooring.internal.retention;
 
-import dev.mooring.internal.batch.JobBatch;
+import dev.mooring.internal.batch.Labels;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,7 +52,7 @@ public final class Supersession {
   private static Map<Long, Long> recordedIn(TableMetadata table) {
     Map<Long, Long> times = new HashMap<>();
     for (Snapshot snapshot : table.snapshots()) {
-      Stream.concat(Stream.ofNullable(snapshot.parentId()), JobBatch.sourceId(snapshot).stream())
+      Stream.concat(Stream.ofNullable(snapshot.parentId()), Labels.sourceId(snapshot).stream())
           .forEach(older -> times.merge(older, snapshot.timestampMillis(), Math::max));
     }
     List<HistoryEntry> log = table.snapshotLog();
