@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
@@ -79,11 +80,17 @@ abstract class EngineFixture {
   }
 
   MooringCatalog open(Script way, Map<String, String> settings) {
+    return open(way, settings, UnaryOperator.identity());
+  }
+
+  MooringCatalog open(
+      Script way, Map<String, String> settings, UnaryOperator<Mooring.Builder> more) {
     String name = "c" + UUID.randomUUID();
     Map<String, String> all = new HashMap<>(settings);
     all.put("warehouse", warehouse.toString());
     all.put("io-impl", WatchedFileIO.class.getName());
-    MooringCatalog result = Mooring.builder(name, all).backend(new ScriptedBackend(way)).open();
+    MooringCatalog result =
+        more.apply(Mooring.builder(name, all).backend(new ScriptedBackend(way))).open();
     opened.add(result);
     return result;
   }

@@ -37,7 +37,8 @@ public final class MaintenanceSettings {
     static final Values DEFAULTS =
         new Values(
             false,
-USUAL_MAX_SNAPSHOTS, USUAL_MIN_HISTORY.toMillis(),
+            USUAL_MAX_SNAPSHOTS,
+            USUAL_MIN_HISTORY.toMillis(),
             Duration.ofHours(2).toMillis(),
             Duration.ofHours(2).toMillis());
 

@@ -1,13 +1,11 @@
 package dev.mooring.internal.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.mooring.Logs;
 import dev.mooring.spi.Settings;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
-import java.io.PrintStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -216,15 +214,7 @@ class BackendsTest {
   }
 
   private String logOf(String written) {
-    PrintStream before = System.err;
-    ByteArrayOutputStream log = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(log, true, UTF_8));
-    try {
-      select(written);
-    } finally {
-      System.setErr(before);
-    }
-    return log.toString(UTF_8);
+    return Logs.during(() -> select(written));
   }
 
   private Settings select(String written) {

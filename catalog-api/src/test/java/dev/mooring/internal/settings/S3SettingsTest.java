@@ -1,12 +1,10 @@
 package dev.mooring.internal.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.mooring.Logs;
 import dev.mooring.spi.Settings;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -137,15 +135,7 @@ class S3SettingsTest {
         "hive.s3.user-agent-prefix"
       })
   void warnedOf(String key) {
-    PrintStream before = System.err;
-    ByteArrayOutputStream log = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(log, true, UTF_8));
-    try {
-      read(key + "=1");
-    } finally {
-      System.setErr(before);
-    }
-    assertThat(log.toString(UTF_8)).contains("setting " + key + " has no effect");
+    assertThat(Logs.during(() -> read(key + "=1"))).contains("setting " + key + " has no effect");
   }
 
   @ParameterizedTest

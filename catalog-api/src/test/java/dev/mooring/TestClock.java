@@ -1,0 +1,79 @@
+package dev.mooring;
+
+import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.env.SystemEnvironment;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The real environment, with a clock that a test can set forward. A sleep takes no real time. */
+public final class TestClock implements Environment {
+  private final Environment real = new SystemEnvironment("test");
+  private final AtomicLong skipped = new AtomicLong();
+  private volatile Duration ahead = Duration.ZERO;
+
+  public Mooring.Builder drive(Mooring.Builder catalog) {
+    return catalog.environment(this);
+  }
+
+  /** Iceberg stamps snapshots with the real time, so they all seem this much older. */
+  public void setAhead(Duration time) {
+    ahead = time;
+  }
+
+  public void skip(Duration time) {
+    skipped.addAndGet(time.toNanos());
+  }
+
+  @Override
+  public boolean sleep(Duration time) {
+    skip(time.isNegative() ? Duration.ZERO : time);
+    return true;
+  }
+
+  @Override
+  public long nanoTime() {
+    return real.nanoTime() + skipped.get();
+  }
+
+  @Override
+  public long currentTimeMillis() {
+    return real.currentTimeMillis() + ahead.toMillis();
+  }
+
+  @Override
+  public UUID newUuid() {
+    return real.newUuid();
+  }
+
+  @Override
+  public double random() {
+    return real.random();
+  }
+
+  @Override
+  public int parallelism() {
+    return real.parallelism();
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    real.execute(task);
+  }
+
+  @Override
+  public void await(CompletableFuture<?> event) throws InterruptedException {
+    real.await(event);
+  }
+
+  @Override
+  public boolean await(CompletableFuture<?> event, Duration timeout) throws InterruptedException {
+    return real.await(event, timeout);
+  }
+
+  @Override
+  public void close() {
+    real.close();
+  }
+}
