@@ -1,5 +1,6 @@
 package dev.mooring.simulation;
 
+import dev.mooring.simulation.judge.Upkeep;
 import dev.mooring.simulation.schedule.Dice;
 import dev.mooring.simulation.workload.Mix;
 import dev.mooring.simulation.workload.Operation;
@@ -31,6 +32,8 @@ record Plan(
     List<Item> items) {
   private static final int ITEMS = 40;
   private static final double CALM_SHARE = 0.07;
+  private static final double MAINTAINED_SHARE = 0.3;
+  private static final String FOR_EVER = Long.toString(Long.MAX_VALUE);
 
   /**
    * The size and temper of a run.
@@ -50,7 +53,9 @@ record Plan(
 
   /** Several users, on several instances, mostly with faults. */
   static Plan of(long seed) {
-    return draw(new Dice(seed), false);
+    Plan plan = draw(new Dice(seed), false);
+    Dice dice = new Dice(plan.schedule() + seed);
+    return dice.chance(MAINTAINED_SHARE) ? plan.withMaintenance(dice) : plan;
   }
 
   /** One user, no faults, and only what Iceberg's own catalog offers. */
@@ -60,6 +65,36 @@ record Plan(
 
   Plan with(long otherSchedule, Set<Fault> otherFaults, List<Item> otherItems) {
     return new Plan(otherSchedule, shape, settings, mix, otherFaults, otherItems);
+  }
+
+  /** The count down to which maintenance may expire, in the terms of {@link Upkeep}. */
+  int maintainedSnapshots() {
+    if (!settings.containsKey("maintenance.enabled")) {
+      return Upkeep.OFF;
+    }
+    return FOR_EVER.equals(settings.get("maintenance.min-history-ms"))
+        ? Upkeep.KEEPS_ALL
+        : Integer.parseInt(settings.get("maintenance.max-snapshots"));
+  }
+
+  /** Either every snapshot is old enough to go, or none is, and then the writers are paced. */
+  private Plan withMaintenance(Dice dice) {
+    Map<String, String> all = new TreeMap<>(settings);
+    all.put("maintenance.enabled", "true");
+    all.put("maintenance.max-snapshots", Integer.toString(dice.between(1, 6)));
+    all.put("maintenance.min-history-ms", dice.chance(0.8) ? "0" : FOR_EVER);
+    all.put("maintenance.audit-hold-ms", dice.pick(List.of("0", "1000", FOR_EVER)));
+    all.put("table-default.history.expire.max-snapshot-age-ms", FOR_EVER);
+    if (dice.chance(0.5)) {
+      all.remove("commit.grouping");
+    }
+    List<Item> some =
+        items.stream()
+            .map(
+                item ->
+                    dice.chance(0.05) ? new Item(item.user, Operation.MAINTAIN, item.seed) : item)
+            .toList();
+    return new Plan(schedule, shape, all, mix, faults, some);
   }
 
   private static Plan draw(Dice dice, boolean alone) {
@@ -122,7 +157,7 @@ record Plan(
       boolean chosen =
           switch (operation) {
             case COMMIT -> true;
-            case CREATE -> false;
+            case CREATE, MAINTAIN -> false;
             case DROP -> dice.chance(0.2);
             case RENAME -> dice.chance(0.3) && shape.abilities.contains(Ability.RENAMES);
             case PUBLICATION -> dice.chance(0.5) && shape.abilities.contains(Ability.SWAPS_SEVERAL);

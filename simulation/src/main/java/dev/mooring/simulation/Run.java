@@ -3,6 +3,7 @@ package dev.mooring.simulation;
 import dev.mooring.simulation.judge.History;
 import dev.mooring.simulation.judge.Judge;
 import dev.mooring.simulation.judge.Rule;
+import dev.mooring.simulation.judge.Upkeep;
 import dev.mooring.simulation.judge.Violation;
 import dev.mooring.simulation.schedule.Dice;
 import dev.mooring.simulation.schedule.Scheduler;
@@ -65,7 +66,8 @@ final class Run {
     this.scheduler = new Scheduler(dice.fork(), plan.shape().switchRate(), this::uncaught);
     this.history = new History(scheduler::now);
     Storage storage = new Storage();
-    this.judge = new Judge(history, storage::read, scheduler::halt);
+    this.judge =
+        new Judge(history, storage::read, scheduler::halt, new Upkeep(plan.maintainedSnapshots()));
     this.faults = new Faults(plan.faults(), plan.shape().faultRate(), dice.fork(), history);
     this.world =
         new World(scheduler, storage, judge, faults, plan.shape().abilities(), dice.fork());

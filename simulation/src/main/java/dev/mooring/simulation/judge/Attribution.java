@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Attribution {
   private final History history;
+  private final Upkeep upkeep;
   private final List<Change> changes;
   private final Set<Call> used = new HashSet<>();
   private final Set<List<Object>> deadEnds = new HashSet<>();
@@ -31,7 +32,8 @@ final class Attribution {
 
   private int furthest = -1;
 
-  Attribution(History history) {
+  Attribution(History history, Upkeep upkeep) {
+    this.upkeep = upkeep;
     this.history = history;
     this.changes = history.changes();
   }
@@ -68,7 +70,8 @@ final class Attribution {
             .toList();
     complain(2 * index + 1, diagnosis(change, Set.copyOf(used)));
     return extend(change, new ArrayList<>(), candidates)
-        || (candidates.stream().anyMatch(call -> renamesAgain(call, change))
+        || ((upkeep.explains(change)
+                || candidates.stream().anyMatch(call -> renamesAgain(call, change)))
             && accountFrom(index + 1));
   }
 

@@ -18,6 +18,13 @@ record Change(int index, Node sender, Map<String, Entry> before, Map<String, Ent
     return !Objects.equals(before.get(subject), after.get(subject));
   }
 
+  /** Whether it drops or renames the subject. */
+  boolean takesNameOf(String subject) {
+    Entry old = before.get(subject);
+    return old != null
+        && !Objects.equals(old.name(), Objects.requireNonNull(after.get(subject)).name());
+  }
+
   @Override
   public String toString() {
     List<String> parts = new ArrayList<>();

@@ -1,14 +1,11 @@
 package dev.mooring.simulation.judge;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mooring.simulation.model.Entry;
 import dev.mooring.simulation.model.Version;
 import dev.mooring.simulation.schedule.Node;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -25,6 +22,7 @@ public final class Judge {
   private final Function<String, Optional<byte[]>> storage;
   private final Versions versions;
   private final Runnable stop;
+  private final Upkeep upkeep;
   private final Set<String> purged = new HashSet<>();
   private final Map<String, Origin> written = new LinkedHashMap<>();
   private @Nullable Violation violation;
@@ -32,6 +30,12 @@ public final class Judge {
 
   /** The judge runs {@code stop} at the first violation. */
   public Judge(History history, Function<String, Optional<byte[]>> storage, Runnable stop) {
+    this(history, storage, stop, new Upkeep(Upkeep.OFF));
+  }
+
+  public Judge(
+      History history, Function<String, Optional<byte[]>> storage, Runnable stop, Upkeep upkeep) {
+    this.upkeep = upkeep;
     this.history = history;
     this.storage = storage;
     this.versions = new Versions(storage);
@@ -40,6 +44,10 @@ public final class Judge {
 
   public History history() {
     return history;
+  }
+
+  public Upkeep upkeep() {
+    return upkeep;
   }
 
   public Versions versions() {
@@ -131,9 +139,12 @@ public final class Judge {
   public Optional<Violation> verdict(boolean calm) {
     watch(
         () -> {
-          new Attribution(history).check();
+          new Attribution(history, upkeep).check();
           history.calls().forEach(call -> checkAnswer(call, calm));
           checkLeftovers();
+          if (calm && !hasLostATable() && upkeep.firstFailure().isPresent()) {
+            throw new Violation(Rule.USABLE, upkeep.firstFailure().get());
+          }
         });
     adjourned = true;
     history.close();
@@ -164,17 +175,14 @@ public final class Judge {
 
   /** Its handle may be older than the call, so any drop or rename until then excuses it. */
   private boolean lostItsTable(Call call) {
-    for (Change change :
-        history.changes().subList(0, Math.min(call.ended, history.changes().size()))) {
-      for (String subject : call.subjects) {
-        Entry before = change.before().get(subject);
-        if (before != null
-            && !Objects.equals(before.name(), requireNonNull(change.after().get(subject)).name())) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return history.changes().stream()
+        .limit(call.ended)
+        .anyMatch(change -> call.subjects.stream().anyMatch(change::takesNameOf));
+  }
+
+  private boolean hasLostATable() {
+    return history.changes().stream()
+        .anyMatch(change -> change.after().keySet().stream().anyMatch(change::takesNameOf));
   }
 
   /** By name, since a table that moves leaves a copy of its metadata file in the old place. */
@@ -198,6 +206,8 @@ public final class Judge {
   /** A conflict proves nothing once the table has gone, so the files of that attempt stay. */
   private boolean mayLeaveFiles(Origin origin) {
     return origin.node.isDead()
+        || upkeep.isInDoubt(origin.node)
+        || (upkeep.isOn() && hasLostATable())
         || history.calls().stream()
             .limit(origin.callsBegun)
             .filter(call -> call.node == origin.node)

@@ -11,7 +11,11 @@ import java.util.function.BooleanSupplier;
 
 /** The engine's time, randomness and threads, for one node. */
 public final class VirtualEnvironment implements Environment {
-  private static final long EPOCH_MILLIS = Instant.parse("2027-01-01T00:00:00Z").toEpochMilli();
+  /**
+   * Iceberg stamps snapshots with the real time. From here they are all decades old, in any run.
+   */
+  private static final long EPOCH_MILLIS = Instant.parse("2100-01-01T00:00:00Z").toEpochMilli();
+
   private static final Duration GRACE = Duration.ofSeconds(30);
 
   private final Scheduler scheduler;

@@ -18,6 +18,7 @@ public enum Operation {
   RENAME(false, 1, LifecycleOperations::rename),
   VIEW(false, 3, ViewOperations::any),
   NAMESPACE(false, 1, NamespaceOperations::any),
+  MAINTAIN(true, 1, MaintenanceOperations::run),
   STOCK_COMMIT(true, 3, Commits::stock);
 
   private final boolean beyondJdbcCatalog;

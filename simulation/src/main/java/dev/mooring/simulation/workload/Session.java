@@ -12,11 +12,8 @@ import dev.mooring.simulation.schedule.Dice;
 import dev.mooring.simulation.world.Client;
 import dev.mooring.simulation.world.Server;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -28,16 +25,6 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 
 /** One user, for the length of one operation. */
 final class Session {
-  private static final List<Class<? extends Throwable>> PROGRAMMING_ERRORS =
-      List.of(
-          NullPointerException.class,
-          ClassCastException.class,
-          IndexOutOfBoundsException.class,
-          NoSuchElementException.class,
-          ConcurrentModificationException.class,
-          StackOverflowError.class,
-          AssertionError.class);
-
   final Workload workload;
   final Client client;
   final Dice dice;
@@ -95,7 +82,7 @@ final class Session {
       workload.judge.report(violation);
     } catch (Throwable failure) {
       history.threw(call, failure, failure instanceof CommitStateUnknownException);
-      if (isProgrammingError(failure)) {
+      if (Violation.isProgrammingError(failure)) {
         workload.judge.report(new Violation(Rule.SOUND, call + " threw " + failure.getClass()));
       }
     }
@@ -149,17 +136,6 @@ final class Session {
             ? Optional.of(seen.location())
             : workload.judge.remainsOf(seen.subject());
     return file.filter(workload.registered::add);
-  }
-
-  /** Iceberg's own readers throw such errors too, at a file that is cut short. */
-  private static boolean isProgrammingError(Throwable failure) {
-    return PROGRAMMING_ERRORS.stream().anyMatch(type -> type.isInstance(failure))
-        && Arrays.stream(failure.getStackTrace())
-            .map(StackTraceElement::getClassName)
-            .filter(name -> !name.startsWith("java."))
-            .findFirst()
-            .filter(name -> name.startsWith("org.apache."))
-            .isEmpty();
   }
 
   /** A user soon gives up a handle whose table has gone. */

@@ -52,6 +52,9 @@ public final class Workload {
     Session session = new Session(this, client, dice);
     NamespaceOperations.create(session, Server.NAMESPACE);
     mix.tables().stream().limit(tables).forEach(name -> LifecycleOperations.create(session, name));
+    if (judge.upkeep().isOn()) {
+      MaintenanceOperations.gatherManifests(session, mix.tables().get(0));
+    }
   }
 
   /** Checks that each table still takes an append from this client. */

@@ -2,10 +2,13 @@ package dev.mooring.simulation.world;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mooring.MaintenanceReport;
 import dev.mooring.MooringCatalog;
 import dev.mooring.SimulatedCatalogs;
 import dev.mooring.WriteReport;
 import dev.mooring.WriteReporter;
+import dev.mooring.simulation.judge.Rule;
+import dev.mooring.simulation.judge.Violation;
 import dev.mooring.simulation.schedule.Dice;
 import dev.mooring.simulation.schedule.Node;
 import dev.mooring.simulation.schedule.Scheduler;
@@ -156,7 +159,21 @@ public final class Instance implements Client {
   private final class Reporter implements WriteReporter {
     @Override
     public void reportWrite(WriteReport report) {
+      if (report.groupSize() == 0 && report.result() == WriteReport.Result.UNKNOWN) {
+        world.judge().upkeep().endedUnknown(node);
+      }
       runUserCode("a write reporter");
+    }
+
+    @Override
+    public void reportMaintenance(MaintenanceReport report) {
+      Throwable failure = report.failure().orElse(null);
+      if (failure != null && Violation.isProgrammingError(failure)) {
+        world.judge().report(new Violation(Rule.SOUND, "Maintenance threw " + failure.getClass()));
+      } else if (failure != null) {
+        world.judge().upkeep().failed(node, failure);
+      }
+      runUserCode("a maintenance reporter");
     }
 
     @Override
