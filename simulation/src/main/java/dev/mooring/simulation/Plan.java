@@ -33,6 +33,7 @@ record Plan(
   private static final int ITEMS = 40;
   private static final double CALM_SHARE = 0.07;
   private static final double MAINTAINED_SHARE = 0.3;
+  private static final double SUBMITTING_SHARE = 0.4;
   private static final String FOR_EVER = Long.toString(Long.MAX_VALUE);
 
   /**
@@ -55,7 +56,8 @@ record Plan(
   static Plan of(long seed) {
     Plan plan = draw(new Dice(seed), false);
     Dice dice = new Dice(plan.schedule() + seed);
-    return dice.chance(MAINTAINED_SHARE) ? plan.withMaintenance(dice) : plan;
+    plan = dice.chance(MAINTAINED_SHARE) ? plan.withMaintenance(dice) : plan;
+    return dice.chance(SUBMITTING_SHARE) ? plan.withSubmissions(dice) : plan;
   }
 
   /** One user, no faults, and only what Iceberg's own catalog offers. */
@@ -95,6 +97,15 @@ record Plan(
                     dice.chance(0.05) ? new Item(item.user, Operation.MAINTAIN, item.seed) : item)
             .toList();
     return new Plan(schedule, shape, all, mix, faults, some);
+  }
+
+  private Plan withSubmissions(Dice dice) {
+    List<Operation> more = List.of(Operation.SUBMIT, Operation.POSITIONS);
+    List<Item> some =
+        items.stream()
+            .map(item -> dice.chance(0.3) ? new Item(item.user, dice.pick(more), item.seed) : item)
+            .toList();
+    return with(schedule, faults, some);
   }
 
   private static Plan draw(Dice dice, boolean alone) {
@@ -157,7 +168,7 @@ record Plan(
       boolean chosen =
           switch (operation) {
             case COMMIT -> true;
-            case CREATE, MAINTAIN -> false;
+            case CREATE, MAINTAIN, SUBMIT, POSITIONS -> false;
             case DROP -> dice.chance(0.2);
             case RENAME -> dice.chance(0.3) && shape.abilities.contains(Ability.RENAMES);
             case PUBLICATION -> dice.chance(0.5) && shape.abilities.contains(Ability.SWAPS_SEVERAL);

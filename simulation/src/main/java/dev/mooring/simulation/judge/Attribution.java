@@ -89,7 +89,7 @@ final class Attribution {
   /** Tries every order of every group of candidates that starts with these. */
   private boolean extend(Change change, List<Call> group, List<Call> candidates) {
     for (Call call : candidates) {
-      if (used.add(call)) {
+      if (call.successors.stream().noneMatch(used::contains) && used.add(call)) {
         group.add(call);
         boolean found = false;
         try {

@@ -50,6 +50,9 @@ public final class Call {
   /** The tables and views that it commits to, whose later commits fence it. */
   final Set<String> subjects = new HashSet<>();
 
+  /** What its thread submitted after it. */
+  final List<Call> successors = new ArrayList<>();
+
   private final List<String> words = new ArrayList<>();
   private final List<Effect> effects = new ArrayList<>();
   private Consumer<CatalogDraft> lastEffect = catalog -> {};
@@ -97,6 +100,11 @@ public final class Call {
     answer = Boolean.toString(changed);
     mustChange = changed;
     end = changed ? End.ACKNOWLEDGED : End.DECLINED;
+  }
+
+  /** If both have an effect, this one's must come first. */
+  public void precedes(Call later) {
+    successors.add(later);
   }
 
   /** Nothing but a fault, a drop or a rename can excuse its failure. */

@@ -6,6 +6,7 @@ public enum Rule {
   ACKNOWLEDGED("An acknowledged change is there"),
   REFUSED("A refused change is never there"),
   FENCED("A change of unknown outcome never appears after the fence"),
+  IN_ORDER("No submission of a job succeeds after one that failed"),
   TRUTHFUL("An answer was true at some moment of its call"),
   READABLE("Every file of every retained snapshot exists, and can be parsed"),
   UNIQUE("No sequence number or row id repeats"),

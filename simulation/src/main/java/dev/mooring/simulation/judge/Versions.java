@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Versions {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String COUNT = "mooring.last-batch.";
+  private static final String SHARED = "mooring.batches.";
+  private static final String POSITIONS = "mooring.positions.0.";
   private static final List<String> STATISTICS = List.of("statistics", "partition-statistics");
 
   private final Function<String, Optional<byte[]>> storage;
@@ -90,6 +93,12 @@ public final class Versions {
         facts.put(property.getKey(), property.getValue().asText());
       } else if (property.getKey().startsWith(COUNT)) {
         counts.put(property.getKey().substring(COUNT.length()), property.getValue().asLong());
+      } else if (property.getKey().startsWith(POSITIONS)) {
+        String job = property.getKey().substring(POSITIONS.length());
+        for (String entry : property.getValue().asText().split(",", -1)) {
+          String[] sourceAndSpan = entry.split("=", 2);
+          facts.put(Facts.loaded(job, sourceAndSpan[0]), sourceAndSpan[1]);
+        }
       }
     }
     if (file.has("view-uuid")) {
@@ -122,10 +131,6 @@ public final class Versions {
     long id = snapshot.get("snapshot-id").asLong();
     SnapshotContent content = manifests.read(id, snapshot.get("manifest-list").asText());
     JsonNode summary = snapshot.path("summary");
-    Batch batch =
-        summary.has("mooring.job")
-            ? new Batch(summary.get("mooring.job").asText(), summary.path("mooring.batch").asLong())
-            : null;
     Commit.Delta delta =
         new Commit.Delta(
             summary.path("operation").asText().equals("append"),
@@ -133,13 +138,34 @@ public final class Versions {
             content.removed(),
             commits.get(summary.path("source-snapshot-id").asLong()));
     Commit parent = commits.get(snapshot.path("parent-snapshot-id").asLong());
-    Commit commit = new Commit(id, commits.size() + 1, parent, content.rows(), batch, delta);
+    Commit commit =
+        new Commit(id, commits.size() + 1, parent, content.rows(), batchesIn(summary), delta);
     if (parent == null && snapshot.has("parent-snapshot-id")) {
       commit.markParentUnknown();
     }
     commits.put(id, commit);
     filesOfCommit.put(commit, content.files());
     return commit;
+  }
+
+  private static List<Batch> batchesIn(JsonNode summary) {
+    List<Batch> batches = new ArrayList<>();
+    if (summary.has("mooring.job")) {
+      batches.add(
+          new Batch(summary.get("mooring.job").asText(), summary.path("mooring.batch").asLong()));
+    }
+    for (Map.Entry<String, JsonNode> label : summary.properties()) {
+      if (label.getKey().startsWith(SHARED)) {
+        String[] ends = label.getValue().asText().split("\\.\\.", 2);
+        batches.addAll(
+            Batch.ends(
+                label.getKey().substring(SHARED.length()),
+                Long.parseLong(ends[0]),
+                Long.parseLong(ends[1])));
+      }
+    }
+    batches.sort(Comparator.comparing(Batch::job));
+    return batches;
   }
 
   private static void readDefinition(JsonNode file, Map<String, String> facts) {

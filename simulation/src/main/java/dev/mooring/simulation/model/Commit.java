@@ -18,7 +18,7 @@ public final class Commit {
   private final long id;
   private final int age;
   private final List<Row> rows;
-  private final @Nullable Batch label;
+  private final List<Batch> labels;
   private final Delta delta;
   private @Nullable Commit parent;
   private boolean parentIsUnknown;
@@ -27,19 +27,15 @@ public final class Commit {
    * Makes a snapshot.
    *
    * @param age counts the run's snapshots in the order in which they were stored
+   * @param labels each job's first batch in it, and then its last if that is another
    */
   public Commit(
-      long id,
-      int age,
-      @Nullable Commit parent,
-      List<Row> rows,
-      @Nullable Batch label,
-      Delta delta) {
+      long id, int age, @Nullable Commit parent, List<Row> rows, List<Batch> labels, Delta delta) {
     this.id = id;
     this.age = age;
     this.parent = parent;
     this.rows = rows.stream().sorted().toList();
-    this.label = label;
+    this.labels = labels;
     this.delta = delta;
   }
 
@@ -55,9 +51,9 @@ public final class Commit {
   /** The job's last batch in a lineage, whether or not a reader could still tell. */
   public static long newestBatch(List<Commit> lineage, String job) {
     for (Commit commit : lineage) {
-      Batch batch = commit.batch();
-      if (batch != null && batch.job().equals(job)) {
-        return batch.number();
+      Long last = commit.lastBatches().get(job);
+      if (last != null) {
+        return last;
       }
     }
     return Batch.NONE;
@@ -67,9 +63,8 @@ public final class Commit {
   public static Map<String, Long> shownBatches(@Nullable Commit head, Predicate<Commit> isKept) {
     Map<String, Long> batches = new TreeMap<>();
     for (Commit commit = head; commit != null && isKept.test(commit); commit = commit.parent) {
-      Batch batch = commit.batch();
-      if (batch != null && commit.showsBatch(isKept)) {
-        batches.putIfAbsent(batch.job(), batch.number());
+      if (commit.showsBatch(isKept)) {
+        commit.lastBatches().forEach(batches::putIfAbsent);
       }
     }
     return batches;
@@ -91,9 +86,15 @@ public final class Commit {
     return rows;
   }
 
-  /** A cherry-picked copy has no label, but holds the batch of its original. */
-  public @Nullable Batch batch() {
-    return label == null && delta.copyOf != null ? delta.copyOf.batch() : label;
+  /** A cherry-picked copy has no label, but holds the batches of its original. */
+  public List<Batch> batches() {
+    return labels.isEmpty() && delta.copyOf != null ? delta.copyOf.batches() : labels;
+  }
+
+  Map<String, Long> lastBatches() {
+    Map<String, Long> last = new TreeMap<>();
+    batches().forEach(batch -> last.put(batch.job(), batch.number()));
+    return last;
   }
 
   public Delta delta() {
@@ -118,7 +119,7 @@ public final class Commit {
 
   private boolean showsBatch(Predicate<Commit> isKept) {
     Commit original = delta.copyOf;
-    return label != null
+    return !labels.isEmpty()
         || (original != null && isKept.test(original) && original.showsBatch(isKept));
   }
 

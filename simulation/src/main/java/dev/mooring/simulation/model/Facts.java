@@ -21,6 +21,11 @@ public final class Facts {
     return kind + " of " + snapshot;
   }
 
+  /** What a job has loaded of one source. */
+  public static String loaded(String job, String source) {
+    return job + " has " + source;
+  }
+
   static boolean isAbout(String key, Commit snapshot) {
     return key.endsWith(" of " + snapshot);
   }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a stored version against the one that the model expects. */
@@ -87,8 +88,26 @@ final class Match {
     }
     return snapshot.age() > before.horizon()
         && wanted.rows().equals(snapshot.rows())
-        && Objects.equals(wanted.batch(), snapshot.batch())
+        && (wanted.batches().equals(snapshot.batches()) || isMergeOf(wanted, snapshot))
         && startsAt(snapshot, origin(wanted));
+  }
+
+  /** Whether a snapshot on main names the batches of all the expected ones that it stands for. */
+  private boolean isMergeOf(Commit wanted, Commit snapshot) {
+    Commit parent = snapshot.parent();
+    List<Row> rowsBefore = parent == null ? List.of() : parent.rows();
+    Map<String, TreeSet<Long>> numbers = new TreeMap<>();
+    Commit.lineage(wanted).stream()
+        .takeWhile(each -> expected.made.contains(each) && !each.rows().equals(rowsBefore))
+        .flatMap(each -> each.batches().stream())
+        .forEach(
+            batch ->
+                numbers.computeIfAbsent(batch.job(), job -> new TreeSet<>()).add(batch.number()));
+    List<Batch> ends = new ArrayList<>();
+    numbers.forEach((job, all) -> ends.addAll(Batch.ends(job, all.first(), all.last())));
+    return !ends.isEmpty()
+        && ends.equals(snapshot.batches())
+        && Commit.lineage(stored.refs().get(Version.MAIN)).contains(snapshot);
   }
 
   private boolean startsAt(Commit snapshot, @Nullable Commit origin) {
@@ -115,7 +134,7 @@ final class Match {
     if (!expected.made.contains(wanted)) {
       return wanted.toString();
     }
-    String batch = wanted.batch() == null ? "" : " as " + wanted.batch();
+    String batch = wanted.batches().isEmpty() ? "" : " as " + wanted.batches();
     return "a new snapshot " + wanted.rows() + batch + " on top of " + origin(wanted);
   }
 

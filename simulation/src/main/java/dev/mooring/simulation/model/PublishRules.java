@@ -26,8 +26,7 @@ public final class PublishRules {
       table.point(Version.MAIN, snapshot);
       return;
     }
-    Batch batch = snapshot.batch();
-    if (batch != null) {
+    for (Batch batch : snapshot.batches()) {
       long earlier = table.shownBatch(snapshot.parent(), batch.job());
       long held = survivingBatch(batch.job());
       Forbidden.unless(held < batch.number(), "main has %s already", batch);
@@ -61,9 +60,9 @@ public final class PublishRules {
       for (Commit commit : own) {
         Forbidden.unless(commit.delta().isAppend(), "%s is no append", commit);
         Forbidden.unless(!isOnMain(main(), commit), "%s is on main already", commit);
-        Batch batch = commit.batch();
-        Forbidden.unless(
-            batch == null || !table.hasLoaded(batch, Version.MAIN), "main has %s already", batch);
+        for (Batch batch : commit.batches()) {
+          Forbidden.unless(!table.hasLoaded(batch, Version.MAIN), "main has %s already", batch);
+        }
         copyToMain(commit);
       }
     }
@@ -94,9 +93,9 @@ public final class PublishRules {
   }
 
   private void copyToMain(Commit snapshot) {
-    table.commit(
+    table.commitBatches(
         Version.MAIN,
-        snapshot.batch(),
+        snapshot.batches(),
         rows -> {
           snapshot.delta().removed().forEach(row -> RowRules.remove(rows, row));
           rows.addAll(snapshot.delta().added());

@@ -26,7 +26,7 @@ public final class RefRules {
   /** Where there is no main, a branch starts with an empty snapshot. */
   public void createEmpty(String branch) {
     Forbidden.unless(!table.refs.containsKey(branch), "%s exists", branch);
-    table.refs.put(branch, table.make(null, null, rows -> {}));
+    table.refs.put(branch, table.make(null, List.of(), rows -> {}));
   }
 
   public void move(String ref, Commit snapshot) {

@@ -72,15 +72,19 @@ public final class TableDraft {
 
   /** Adds a snapshot to a branch. A branch that is missing starts at main. */
   public void commit(String branch, @Nullable Batch batch, Consumer<List<Row>> change) {
-    refs.put(branch, make(head(branch), batch, change));
-    if (batch != null && branch.equals(Version.MAIN)) {
-      raiseCount(batch.job(), batch.number());
+    commitBatches(branch, batch == null ? List.of() : List.of(batch), change);
+  }
+
+  void commitBatches(String branch, List<Batch> batches, Consumer<List<Row>> change) {
+    refs.put(branch, make(head(branch), batches, change));
+    if (branch.equals(Version.MAIN)) {
+      batches.forEach(batch -> raiseCount(batch.job(), batch.number()));
     }
   }
 
   /** Adds a snapshot that no ref names. */
   public void stage(String branch, Consumer<List<Row>> change) {
-    make(head(branch), null, change);
+    make(head(branch), List.of(), change);
   }
 
   public boolean hasLoaded(Batch batch, String branch) {
@@ -162,11 +166,11 @@ public final class TableDraft {
     return Commit.shownBatches(head, this::keeps).getOrDefault(job, Batch.NONE);
   }
 
-  Commit make(@Nullable Commit parent, @Nullable Batch batch, Consumer<List<Row>> change) {
+  Commit make(@Nullable Commit parent, List<Batch> batches, Consumer<List<Row>> change) {
     List<Row> rows = new ArrayList<>(parent == null ? List.of() : parent.rows());
     change.accept(rows);
     int age = before.version().horizon() + 1 + made.size();
-    Commit commit = new Commit(0, age, parent, rows, batch, Commit.Delta.UNTOLD);
+    Commit commit = new Commit(0, age, parent, rows, batches, Commit.Delta.UNTOLD);
     made.add(commit);
     return commit;
   }
@@ -188,9 +192,10 @@ public final class TableDraft {
     List<Commit> main = Commit.lineage(refs.get(Version.MAIN));
     int depth = 0;
     for (int i = 0; i < lineage.size() && !main.contains(lineage.get(i)); i++) {
-      Batch batch = lineage.get(i).batch();
-      if (batch != null && jobs.add(batch.job()) && batch.number() > count(batch.job())) {
-        depth = i + 1;
+      for (Map.Entry<String, Long> last : lineage.get(i).lastBatches().entrySet()) {
+        if (jobs.add(last.getKey()) && last.getValue() > count(last.getKey())) {
+          depth = i + 1;
+        }
       }
     }
     return depth;

@@ -19,6 +19,8 @@ public enum Operation {
   VIEW(false, 3, ViewOperations::any),
   NAMESPACE(false, 1, NamespaceOperations::any),
   MAINTAIN(true, 1, MaintenanceOperations::run),
+  SUBMIT(true, 1, SubmitOperations::any),
+  POSITIONS(true, 1, PositionOperations::any),
   STOCK_COMMIT(true, 3, Commits::stock);
 
   private final boolean beyondJdbcCatalog;

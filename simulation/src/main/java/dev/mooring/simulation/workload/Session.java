@@ -22,6 +22,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
 
 /** One user, for the length of one operation. */
 final class Session {
@@ -77,18 +78,27 @@ final class Session {
     call.mayLeaveFiles(!isMooring());
     try {
       client.call(() -> body.accept(call));
-      history.returned(call);
-    } catch (Violation violation) {
-      workload.judge.report(violation);
+      end(call, null);
     } catch (Throwable failure) {
+      end(call, failure);
+    }
+    manifests.release(call.end());
+    checkHandles();
+    return call.end();
+  }
+
+  void end(Call call, @Nullable Throwable failure) {
+    History history = workload.judge.history();
+    if (failure == null) {
+      history.returned(call);
+    } else if (failure instanceof Violation violation) {
+      workload.judge.report(violation);
+    } else {
       history.threw(call, failure, failure instanceof CommitStateUnknownException);
       if (Violation.isProgrammingError(failure)) {
         workload.judge.report(new Violation(Rule.SOUND, call + " threw " + failure.getClass()));
       }
     }
-    manifests.release(call.end());
-    checkHandles();
-    return call.end();
   }
 
   /** A handle on some table: mostly one that this process has loaded before, however stale. */

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.apache.iceberg.events.CreateSnapshotEvent;
 import org.apache.iceberg.events.Listeners;
 import org.apache.iceberg.metrics.MetricsReport;
@@ -104,6 +105,11 @@ public final class Instance implements Client {
     } finally {
       callers.remove(caller);
     }
+  }
+
+  /** Lets others run until something holds, whatever interrupts come. */
+  public void waitUntil(BooleanSupplier condition) {
+    scheduler.waitUntil(condition);
   }
 
   /** Closes the catalog, unless that has begun. */
