@@ -9,13 +9,20 @@ enum Workload {
   FAST_CHAIN("32 threads, newFastAppend, chain", 32, 1, Action.FAST_APPEND, "chain"),
   CHAIN("32 threads, newAppend, chain", 32, 1, Action.APPEND, "chain"),
   MERGE("32 threads, merge", 32, 1, Action.FAST_APPEND, "merge"),
+  SUBMIT("1 thread, 256 submissions, merge", 1, 1, Action.SUBMIT, "merge"),
+  JOBS("32 exactly-once jobs, merge", 32, 1, Action.BATCH, "merge"),
   INSTANCES("8 catalog instances", 8, 8, Action.FAST_APPEND, "chain"),
   COLD_LOAD("cold load", 1, 1, Action.LOAD, "chain");
 
-  /** What each writer does, over and over. */
+  /**
+   * What each writer does, over and over. A stock catalog makes plain fast appends in place of
+   * submissions and batches.
+   */
   enum Action {
     APPEND,
     FAST_APPEND,
+    SUBMIT,
+    BATCH,
     LOAD
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
@@ -62,6 +63,15 @@ class BenchTest {
     Map<String, String> withoutTurnFile = Map.of("commit.turn-file", "false");
     assertThat(round.run(() -> site.mooring(withoutTurnFile)).requests()).isEqualTo(3);
     assertThat(round.run(() -> site.mooring(Map.of())).requests()).isBetween(3.0, 4.0);
+  }
+
+  @Test
+  void submissionsAndBatchesAreCountedAndShareTheirRequests() {
+    for (Workload workload : List.of(Workload.SUBMIT, Workload.JOBS)) {
+      Round round = new Round(site, workload, Duration.ofMillis(500), Duration.ofMillis(10));
+      assertThat(round.run(() -> site.mooring(workload.settings())).requests())
+          .isStrictlyBetween(0.0, 3.0);
+    }
   }
 
   @Test

@@ -1,0 +1,52 @@
+package dev.mooring.bench;
+
+import dev.mooring.LoadJob;
+import dev.mooring.Mooring;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Table;
+
+/** Makes a ledger's appends in the ways that only Mooring has. Any failure ends the benchmark. */
+final class Loader {
+  private final Ledger ledger;
+  private final AtomicInteger files = new AtomicInteger();
+
+  Loader(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  CompletableFuture<?> submit(Table table) {
+    int number = files.getAndIncrement();
+    return Mooring.submit(appendOf(table, number)).thenRun(() -> ledger.acknowledge(number, 1));
+  }
+
+  /** Each call loads the job's next batch. */
+  BooleanSupplier job(Table table, String name) {
+    LoadJob job = LoadJob.of(table, name);
+    AtomicLong batch = new AtomicLong();
+    return () -> {
+      int number = files.getAndIncrement();
+      if (!job.commit(batch.incrementAndGet(), appendOf(table, number))) {
+        throw new IllegalStateException("A new batch of " + name + " was taken for loaded");
+      }
+      ledger.acknowledge(number, 1);
+      return true;
+    };
+  }
+
+  private static AppendFiles appendOf(Table table, int number) {
+    return table
+        .newFastAppend()
+        .appendFile(
+            DataFiles.builder(PartitionSpec.unpartitioned())
+                .withPath("/bench/data/" + number + ".parquet")
+                .withFileSizeInBytes(1000)
+                .withRecordCount(1)
+                .build());
+  }
+}
