@@ -1,5 +1,6 @@
 package dev.mooring.internal.commit;
 
+import java.util.Collections;
 import dev.mooring.internal.env.Environment;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -22,6 +23,9 @@ final class CommitQueue {
 
   /** Writers that were just answered tend to come straight back, and are worth a short wait. */
   private static final Duration GATHERING = Duration.ofMillis(3);
+
+  /** A large group takes longer, above all if one thread submits it. */
+  private static final Duration GATHERING_EACH = Duration.ofNanos(50_000);
 
   /** One lane's share of the queue, guarded by the queue's monitor. */
   static final class Line {
@@ -145,12 +149,14 @@ final class CommitQueue {
   void gather(Lane lane) {
     CompletableFuture<Boolean> gathered = new CompletableFuture<>();
     boolean complete;
+    Duration wait;
     synchronized (this) {
       lane.line.gathered = gathered;
       complete = lane.line.waiting.size() >= lane.line.expected;
+      wait = Collections.max(List.of(GATHERING, GATHERING_EACH.multipliedBy(lane.line.expected)));
     }
     if (!complete) {
-      env.awaitBriefly(gathered, GATHERING);
+      env.awaitBriefly(gathered, wait);
     }
     synchronized (this) {
       lane.line.expected = 0;

@@ -21,6 +21,7 @@ public final class Relay implements Executor {
   private final Deque<Runnable> waiting = new ArrayDeque<>();
   private @Nullable CompletableFuture<Boolean> emptied;
   private final Set<Thread> workers = ConcurrentHashMap.newKeySet();
+  private int threads;
   private long begun;
 
   public Relay(Environment env) {
@@ -46,16 +47,18 @@ public final class Relay implements Executor {
   }
 
   private void watchUntil(CompletableFuture<?> done) {
-    long seen = begun();
-    while (!done.isDone()) {
-      long now = begun();
-      if (now == seen) {
+    for (long seen = -1; !done.isDone(); env.awaitBriefly(done, PATIENCE)) {
+      boolean needsThread;
+      synchronized (this) {
+        needsThread = threads == 0 || begun == seen;
+        threads += needsThread ? 1 : 0;
+        seen = begun;
+      }
+      if (needsThread) {
         env.execute(this::work);
       }
-      seen = now;
       // Closing interrupts every thread, but the tasks that are left must still run.
       Thread.interrupted();
-      env.awaitBriefly(done, PATIENCE);
     }
   }
 
@@ -71,13 +74,13 @@ public final class Relay implements Executor {
     }
   }
 
-  private synchronized long begun() {
-    return begun;
-  }
-
   private synchronized @Nullable Runnable next() {
     Runnable task = waiting.pollFirst();
-    begun += task == null ? 0 : 1;
+    if (task == null) {
+ threads--;
+} else {
+begun++;
+}
     if (waiting.isEmpty() && emptied != null) {
       emptied.complete(true);
       emptied = null;

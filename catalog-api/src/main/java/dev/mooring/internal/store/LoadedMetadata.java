@@ -66,7 +66,7 @@ public record LoadedMetadata(
 
   /** A later request saw a later version. Of two that overlap, only the content can tell. */
   public LoadedMetadata orNewer(LoadedMetadata other) {
-    if (other.began > ended || began > other.ended) {
+    if (other == this || other.began > ended || began > other.ended) {
       return other.began > began ? other : this;
     }
     int order = Boolean.compare(other.follows(this), follows(other));
