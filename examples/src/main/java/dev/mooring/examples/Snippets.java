@@ -1,5 +1,8 @@
 package dev.mooring.examples;
 
+import dev.mooring.Maintenance;
+import dev.mooring.MaintenanceReport;
+
 import dev.mooring.AuditBranch;
 import dev.mooring.CatalogBranches;
 import dev.mooring.CatalogRef;
@@ -63,6 +66,13 @@ final class Snippets {
     }
     Map<TableIdentifier, Table> marts = catalog.loadTables(List.of(daily, monthly));
     return marts;
+  }
+
+  static String maintain(MooringCatalog catalog, TableIdentifier name) {
+    Maintenance maintenance = Maintenance.of(catalog, name);
+    MaintenanceReport done = maintenance.run();
+    List<String> orphans = maintenance.dryRun().removeOrphans().files();
+    return done + "; orphans: " + orphans;
   }
 
   static void register(MooringCatalog catalog) {

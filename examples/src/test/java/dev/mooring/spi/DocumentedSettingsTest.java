@@ -31,7 +31,7 @@ class DocumentedSettingsTest {
             .orElseThrow();
     List<Set<String>> pages = new ArrayList<>();
     String more = name.equals("rest") ? "rest-login" : name;
-    for (String page : List.of(name, more, "settings", "data-on-s3", "commits")) {
+    for (String page : List.of(name, more, "settings", "data-on-s3", "commits", "long-running")) {
       pages.add(keysIn(DOCS.resolve(page + ".md")));
     }
 

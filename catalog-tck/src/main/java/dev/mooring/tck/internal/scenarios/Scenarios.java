@@ -23,6 +23,7 @@ public final class Scenarios {
                 FaultScenarios.all(),
                 StorageScenarios.all(),
                 CleanupScenarios.all(),
+                MaintenanceScenarios.all(),
                 CacheScenarios.all(),
                 ReplayScenarios.all(),
                 OutcomeScenarios.all(),
