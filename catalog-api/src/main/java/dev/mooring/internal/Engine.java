@@ -3,6 +3,7 @@ package dev.mooring.internal;
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.CommitLoop;
 import dev.mooring.internal.commit.LaneRegistry;
+import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.FileCache;
 import dev.mooring.internal.files.FileIOs;
@@ -75,14 +76,17 @@ public record Engine(
       MaintenanceSettings maintenance = new MaintenanceSettings(settings, store, writer);
       CommitLoop loop = new CommitLoop(env, store, writer, maintenance, settings);
       BlockingCommits commits = new BlockingCommits(env, loop);
+      Submissions submissions = new Submissions(env, loop, commits);
       NamespaceOperations namespaces = new NamespaceOperations(store, writer);
       TableCatalog tables =
-          new TableCatalog(env, settings, store, lanes, commits, maintenance, reporter);
+          new TableCatalog(
+              env, settings, store, lanes, commits, submissions, maintenance, reporter);
       Upkeep upkeep =
           new Upkeep(env, store, maintenance, lanes, commits, tables, namespaces, reporter);
       BackgroundMaintenance background =
           new BackgroundMaintenance(env, settings, maintenance, upkeep);
       closers.push(background::close);
+      closers.push(submissions::close);
       loop.observeWith(background);
       return new Engine(
           env,

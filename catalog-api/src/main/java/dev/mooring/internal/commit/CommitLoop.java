@@ -15,13 +15,14 @@ import dev.mooring.spi.Kind;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.Settings;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;
 
@@ -117,7 +118,7 @@ public final class CommitLoop {
     }
   }
 
-  private void serveIfReady(List<Lane> lanes) {
+  void serveIfReady(List<Lane> lanes) {
     lanes.forEach(
         lane -> queue.claim(lane).ifPresent(ready -> servers.execute(() -> serve(ready))));
   }
@@ -173,7 +174,7 @@ public final class CommitLoop {
 
   private static boolean isStillWanted(PendingCommit commit) {
     if (commit.isCancelled()) {
-      commit.fail(new CommitFailedException("Cancelled"));
+      commit.fail(commit.cancellation());
       return false;
     }
     return true;
@@ -190,7 +191,7 @@ public final class CommitLoop {
     try {
       attempt.readBases();
       for (GroupMember member : GroupMember.of(group, grouping)) {
-        if (!stage(attempt, member)) {
+        if (attempt.isReadyFor(member) && !stage(attempt, member)) {
           return lost(attempt, group);
         }
       }
@@ -366,14 +367,19 @@ public final class CommitLoop {
 
   /** A slow commit goes to the back, so that it cannot keep the others waiting again and again. */
   private void answerOrRequeue(List<PendingCommit> group) {
+    Deque<PendingCommit> decided = new ArrayDeque<>();
     for (int i = group.size() - 1; i >= 0; i--) {
       PendingCommit commit = group.get(i);
       if (commit.stager().wasSetAside()) {
         env.executeAfter(commit.stager().idle(), () -> answerOr(commit, this::enqueue));
+      } else if (commit.isDecided()) {
+        decided.addFirst(commit);
       } else {
         answerOr(commit, queue::addFirst);
       }
     }
+    // In their order, so that a job hears first of the failure that caused the others.
+    decided.forEach(PendingCommit::answerIfDecided);
   }
 
   private static void answerOr(PendingCommit commit, Consumer<PendingCommit> requeue) {

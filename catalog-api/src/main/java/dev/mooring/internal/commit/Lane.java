@@ -38,6 +38,9 @@ public final class Lane {
   private int commitsSinceCopy;
 
   final CommitQueue.Line line = new CommitQueue.Line();
+  final SubmissionOrder order = new SubmissionOrder();
+  final Room undecided;
+  final Room unanswered;
   final TurnScheduler turns;
   final Pacer pacer;
 
@@ -51,6 +54,8 @@ public final class Lane {
     this.env = env;
     this.store = store;
     this.cache = cache;
+    this.undecided = new Room(env);
+    this.unanswered = new Room(env);
     this.requests = new BoundedExecutor(env, REQUESTS_AT_ONCE);
     this.turns = turns;
     this.pacer = new Pacer(env, name);

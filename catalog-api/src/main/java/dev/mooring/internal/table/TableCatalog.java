@@ -6,6 +6,7 @@ import dev.mooring.internal.change.Replacement;
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.Lane;
 import dev.mooring.internal.commit.LaneRegistry;
+import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.TableFiles;
 import dev.mooring.internal.retention.MaintenanceSettings;
@@ -42,6 +43,7 @@ public final class TableCatalog {
   private final StoreClient store;
   private final LaneRegistry lanes;
   private final BlockingCommits commits;
+  private final Submissions submissions;
   private final MaintenanceSettings maintenance;
   private final MetricsReporter reporter;
   private final boolean initialSnapshot;
@@ -52,6 +54,7 @@ public final class TableCatalog {
       StoreClient store,
       LaneRegistry lanes,
       BlockingCommits commits,
+      Submissions submissions,
       MaintenanceSettings maintenance,
       MetricsReporter reporter) {
     this.env = env;
@@ -59,6 +62,7 @@ public final class TableCatalog {
     this.store = store;
     this.lanes = lanes;
     this.commits = commits;
+    this.submissions = submissions;
     this.maintenance = maintenance;
     this.reporter = reporter;
     this.initialSnapshot = settings.flag("create.initial-snapshot", false);
@@ -98,6 +102,7 @@ public final class TableCatalog {
           new LiveHandle(
               target(lanes.of(name, version), () -> store.io(version.pointer())),
               commits,
+              submissions,
               version));
     }
   }
@@ -172,7 +177,7 @@ public final class TableCatalog {
 
   private LiveHandle handle(TableIdentifier name, LoadedMetadata version) {
     FileIO io = store.io(version.pointer());
-    return new LiveHandle(target(lanes.of(name, version), () -> io), commits, version);
+    return new LiveHandle(target(lanes.of(name, version), () -> io), commits, submissions, version);
   }
 
   private TableHandle.Target target(Lane lane, Supplier<FileIO> io) {
