@@ -3,14 +3,18 @@ package dev.mooring;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.SystemEnvironment;
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The real environment, with a clock that a test can set forward. A sleep takes no real time. */
 public final class TestClock implements Environment {
   private final Environment real = new SystemEnvironment("test");
   private final AtomicLong skipped = new AtomicLong();
+  private final Map<Duration, CountDownLatch> endless = new ConcurrentHashMap<>();
   private volatile Duration ahead = Duration.ZERO;
 
   public Mooring.Builder drive(Mooring.Builder catalog) {
@@ -20,6 +24,11 @@ public final class TestClock implements Environment {
   /** Iceberg stamps snapshots with the real time, so they all seem this much older. */
   public void setAhead(Duration time) {
     ahead = time;
+  }
+
+  /** Makes waits of this length last for ever. The latch opens when the first begins. */
+  public CountDownLatch neverTimeOut(Duration timeout) {
+    return endless.computeIfAbsent(timeout, key -> new CountDownLatch(1));
   }
 
   public void skip(Duration time) {
@@ -69,6 +78,11 @@ public final class TestClock implements Environment {
 
   @Override
   public boolean await(CompletableFuture<?> event, Duration timeout) throws InterruptedException {
+    CountDownLatch begun = endless.get(timeout);
+    if (begun != null) {
+      begun.countDown();
+      real.await(event);
+    }
     return real.await(event, timeout);
   }
 

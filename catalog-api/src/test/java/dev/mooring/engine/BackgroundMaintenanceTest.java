@@ -7,13 +7,16 @@ import dev.mooring.Logs;
 import dev.mooring.MaintenanceReport;
 import dev.mooring.MooringCatalog;
 import dev.mooring.spi.Outcome;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ForbiddenException;
@@ -52,6 +55,38 @@ class BackgroundMaintenanceTest extends MaintenanceFixture {
     append(catalog.loadTable(ORDERS), "last");
     catalog.close();
     assertThat(snapshotCount()).isEqualTo(3);
+  }
+
+  @Test
+  void suchAJobMergesEveryTierThatIsFull() {
+    Table table = orders();
+    for (int round = 0; round < 16; round++) {
+      AppendFiles append = table.newFastAppend();
+      for (int i = 0; i < 16; i++) {
+        append.appendFile(file(round + "-" + i));
+      }
+      append.commit();
+    }
+    appendMany(table, 15);
+    reopen(Map.of(ENABLED, "true"));
+    append(catalog.loadTable(ORDERS), "last");
+    catalog.close();
+    assertThat(manifests()).hasSize(1);
+  }
+
+  @Test
+  void aMergeMovesMainOnlyTogetherWithTheCallersNextAppend() {
+    Table table = orders(ENABLED, "true");
+    CountDownLatch parked = clock.neverTimeOut(Duration.ofSeconds(2));
+    appendMany(table, 16);
+    long own = table.currentSnapshot().snapshotId();
+    Caller.await("the merge is prepared", () -> parked.getCount() == 0);
+    assertThat(current().currentSnapshot().snapshotId()).isEqualTo(own);
+
+    append(table, "next");
+
+    assertThat(table.currentSnapshot().operation()).isEqualTo("append");
+    assertThat(manifests()).hasSize(2);
   }
 
   @ParameterizedTest

@@ -10,9 +10,13 @@ import dev.mooring.MaintenanceReport;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.junit.jupiter.api.Test;
@@ -209,6 +213,69 @@ class MaintenanceExpiryTest extends MaintenanceFixture {
     assertHoldsExactly("x", "y", "0", "1", "2");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anAuditsBranchIsNotAsOldAsTheSnapshotThatItBeginsAt(boolean isPlain) {
+    Table table = orders(TableProperties.MAX_REF_AGE_MS, "1");
+    append(table, "a");
+    Caller.await(
+        "it is too old",
+        () -> System.currentTimeMillis() > table.currentSnapshot().timestampMillis() + 1);
+    AuditBranch.of(table, "audit").start();
+    Runnable expire = isPlain ? FaultFixture.expiry(table)::commit : maintenance()::run;
+
+    expire.run();
+
+    assertThat(current().refs()).containsKey("audit");
+  }
+
+  @Test
+  void aSnapshotThatALaggingBranchHasJustLeftStaysForItsReaders() {
+    Table table = orders(ENABLED, "true", MAX_SNAPSHOTS, "1");
+    append(table, "a");
+    long left = table.currentSnapshot().snapshotId();
+    table.manageSnapshots().createBranch("lagging").commit();
+    append(table, "b");
+    clock.setAhead(AN_HOUR);
+
+    table.manageSnapshots().fastForwardBranch("lagging", "main").commit();
+    maintenance().run();
+    assertThat(current().snapshot(left)).isNotNull();
+
+    clock.setAhead(AN_HOUR.multipliedBy(2));
+    maintenance().run();
+    assertThat(current().snapshot(left)).isNull();
+    assertThat(current().properties().keySet()).noneMatch(key -> key.startsWith("mooring."));
+  }
+
+  @Test
+  void aSnapshotThatIsToGoNeedNotBeReadable() {
+    Table table = orders(MAX_SNAPSHOTS, "1");
+    append(table, "a");
+    String list = table.currentSnapshot().manifestListLocation();
+    append(table, "b");
+    table.io().deleteFile(list);
+    clock.setAhead(AN_HOUR);
+    assertThat(maintenance().run().expiredSnapshots()).isOne();
+  }
+
+  @Test
+  void aLongTransactionWithFinishedMetadataStillCommits() {
+    Table table = orders(ENABLED, "true");
+    append(table, "a");
+    Transaction transaction = table.newTransaction();
+    append(transaction.table(), "b");
+    TableMetadata base = metadata(transaction.table());
+    ((BaseTable) transaction.table())
+        .operations()
+        .commit(base, TableMetadata.buildFrom(base).setProperties(Map.of("k", "v")).build());
+    clock.skip(AN_HOUR);
+
+    transaction.commitTransaction();
+
+    assertHoldsExactly("a", "b");
+  }
+
   @Test
   void anAbandonedAuditHoldsNothingAfterItsTime() {
     Table table = orders();
@@ -234,6 +301,7 @@ class MaintenanceExpiryTest extends MaintenanceFixture {
     clock.setAhead(Duration.ofMinutes(90));
 
     assertThat(Logs.during(maintenance()::run)).containsOnlyOnce("Flink job j");
+    assertThat(Logs.during(maintenance()::run)).isEmpty();
     assertThat(snapshotCount()).isEqualTo(3);
   }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mooring.MooringCatalog;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -77,8 +79,10 @@ class OrphanRemovalTest extends MaintenanceFixture {
         .commit();
     write(table.location() + "/metadata/version-hint.text", "1");
     write(table.location() + "/data/.live.parquet.crc", "x");
+    write(table.location() + "/_checkpoint/offsets/0", "x");
+    String inPartition = write(table.location() + "/data/_day=1/a.parquet", "x");
 
-    assertThat(maintenance().removeOrphans().files()).containsExactly(orphan);
+    assertThat(maintenance().removeOrphans().files()).containsOnly(orphan, inPartition);
   }
 
   @ParameterizedTest
@@ -127,6 +131,14 @@ class OrphanRemovalTest extends MaintenanceFixture {
     catalog.buildTable(RENAMED, SCHEMA).withLocation(table.location()).create();
     catalog.dropTable(RENAMED, false);
     assertRefused("belongs to another table");
+  }
+
+  @Test
+  void soIsOneWhereTheTableHasGoneOnInAnotherCatalog() {
+    MooringCatalog other = open(new ScriptedBackend.Script(new MemoryStore()), Map.of());
+    other.createNamespace(SALES);
+    appendMany(other.registerTable(ORDERS, metadata(table).metadataFileLocation()), 2);
+    assertRefused("another catalog");
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.ExpireSnapshots.CleanupLevel;
@@ -48,8 +49,9 @@ final class ExpiryChange extends RecordedChange {
             .filter(call -> call.is("expireSnapshotId"))
             .map(call -> (Long) call.argument(0))
             .collect(Collectors.toSet());
-    Set<Long> held =
-        BranchHolds.of(base, name -> proposed.ref(name) != null, named, auditHold, now);
+    Predicate<String> stays =
+        name -> proposed.ref(name) != null || AuditHolds.isAuditing(base, name, auditHold, now);
+    Set<Long> held = BranchHolds.of(base, stays, named, auditHold, now);
     held.removeIf(id -> proposed.snapshot(id) != null);
     List<Snapshot> expired =
         base.snapshots().stream()
@@ -60,9 +62,7 @@ final class ExpiryChange extends RecordedChange {
             .toList();
 
     TableMetadata.Builder next = TableMetadata.buildFrom(base);
-    base.refs().keySet().stream()
-        .filter(name -> proposed.ref(name) == null)
-        .forEach(next::removeRef);
+    base.refs().keySet().stream().filter(stays.negate()).forEach(next::removeRef);
     next.removeSnapshots(expired);
     // Snapshots that are held back may use the schemas and specs that Iceberg found unused.
     proposed.changes().stream()

@@ -78,6 +78,11 @@ public final class LoadChange implements Change {
   }
 
   @Override
+  public boolean appendsToMain() {
+    return update.appendsToMain();
+  }
+
+  @Override
   public void release() {
     update.release();
   }

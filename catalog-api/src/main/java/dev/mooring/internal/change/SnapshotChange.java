@@ -131,6 +131,13 @@ public final class SnapshotChange extends RecordedChange {
   }
 
   @Override
+  public boolean appendsToMain() {
+    return branch.equals(SnapshotRef.MAIN_BRANCH)
+        && isAppendOf(LIGHT_CALLS)
+        && lastCall("stageOnly").isEmpty();
+  }
+
+  @Override
   public Optional<Merge> startMerge() {
     return isPlainAppend() ? Optional.of(new MergedAppend(this, this)) : Optional.empty();
   }

@@ -72,6 +72,11 @@ public final class TransactionSteps implements Change {
   }
 
   @Override
+  public boolean appendsToMain() {
+    return !changes.isEmpty() && changes.stream().allMatch(Change::appendsToMain);
+  }
+
+  @Override
   public void release() {
     firstRunIsSpent = true;
     changes.forEach(Change::release);

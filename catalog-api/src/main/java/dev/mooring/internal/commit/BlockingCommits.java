@@ -8,6 +8,7 @@ import dev.mooring.internal.store.LoadedMetadata;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -62,6 +63,22 @@ public final class BlockingCommits {
       giveUp(commit, e);
     }
     return finish(commit, beforeListeners);
+  }
+
+  /**
+   * Commits a change just ahead of the next append, so that main moves only while its callers
+   * expect it to. If none comes in time, or {@code hurry} is done, the change goes alone.
+   */
+  public void commitBeforeAppend(CommitPart part, Duration wait, CompletableFuture<?> hurry) {
+    PendingCommit commit = new PendingCommit(env, List.of(part));
+    if (!hurry.isDone() && part.lane().parked.compareAndSet(null, commit)) {
+      env.awaitBriefly(CompletableFuture.anyOf(commit.outcome(), hurry), wait);
+      loop.submitParked(part.lane());
+      env.awaitUninterruptibly(commit.outcome());
+      finish(commit, versions -> {});
+    } else {
+      commit(commit, versions -> {});
+    }
   }
 
   /** Returns only if the commit has an outcome. */

@@ -27,6 +27,11 @@ public interface Change {
     return false;
   }
 
+  /** Whether it only appends to main, and so is the same whatever else has moved that. */
+  default boolean appendsToMain() {
+    return false;
+  }
+
   /** Whether no caller waits for it. It goes ahead of theirs, and so splits no group. */
   default boolean isMaintenance() {
     return false;

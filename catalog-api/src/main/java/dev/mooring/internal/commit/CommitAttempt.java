@@ -7,6 +7,8 @@ import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.files.StagedFiles;
 import dev.mooring.internal.files.TableFiles;
 import dev.mooring.internal.files.WritableMetadata;
+import dev.mooring.internal.retention.MaintenanceSettings;
+import dev.mooring.internal.retention.Supersession;
 import dev.mooring.internal.store.LoadedMetadata;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.write.CreateWrite;
@@ -68,10 +70,12 @@ final class CommitAttempt {
   final Map<GroupMember, Throwable> provisionalFailures = new LinkedHashMap<>();
 
   private final Environment env;
+  private final MaintenanceSettings maintenance;
   private final List<PendingCommit> group;
   private boolean mayHaveApplied;
 
-  CommitAttempt(Environment env, List<PendingCommit> group) {
+  CommitAttempt(Environment env, MaintenanceSettings maintenance, List<PendingCommit> group) {
+    this.maintenance = maintenance;
     this.env = env;
     this.group = group;
   }
@@ -127,6 +131,7 @@ final class CommitAttempt {
       Draft draft = drafts.get(i);
       Metadata result = results.get(i).metadata();
       if (differs(draft, result)) {
+        result = withReleases(draft.tip, result);
         draft.tip = result;
         draft.changes.addAll(
             result instanceof Metadata.OfTable of
@@ -134,6 +139,14 @@ final class CommitAttempt {
                 : result.asView().changes());
       }
     }
+  }
+
+  private Metadata withReleases(Metadata before, Metadata after) {
+    return maintenance.ifEnabled(after).isEmpty()
+        ? after
+        : new Metadata.OfTable(
+            Supersession.recordReleases(
+                before.asTable(), after.asTable(), env.currentTimeMillis()));
   }
 
   private static boolean differs(Draft draft, Metadata result) {
@@ -211,7 +224,7 @@ final class CommitAttempt {
         callers.size(),
         () -> callers.stream().map(PendingCommit::elapsed).toList(),
         queueLength,
-        callers.isEmpty() ? Duration.ZERO : draft.part.lane().pacer.lastDelay(),
+        callers.isEmpty() ? Duration.ZERO : draft.part.lane().pacer.takeDelay(),
         isOneTable ? OptionalInt.of(draft.tip.asTable().snapshots().size()) : OptionalInt.empty(),
         isOneTable && bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty());
   }

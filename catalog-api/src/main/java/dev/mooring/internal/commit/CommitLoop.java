@@ -86,8 +86,17 @@ public final class CommitLoop {
       commit.outcome().completeExceptionally(closed);
       return commit.outcome();
     }
+    if (commit.parts().get(0).change().appendsToMain()) {
+      submitParked(commit.lanes().get(0));
+    }
     enqueue(commit);
     return commit.outcome();
+  }
+
+  /** Submits the commit that waits there for an append, if one does. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void submitParked(Lane lane) {
+    Optional.ofNullable(lane.parked.getAndSet(null)).ifPresent(this::submit);
   }
 
   private void enqueue(PendingCommit commit) {
@@ -187,7 +196,7 @@ public final class CommitLoop {
     if (group.isEmpty()) {
       return Duration.ZERO;
     }
-    CommitAttempt attempt = new CommitAttempt(env, group);
+    CommitAttempt attempt = new CommitAttempt(env, maintenance, group);
     try {
       attempt.readBases();
       for (GroupMember member : GroupMember.of(group, grouping)) {

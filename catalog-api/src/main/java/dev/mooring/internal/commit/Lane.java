@@ -43,6 +43,7 @@ public final class Lane {
   final Room unanswered;
   final TurnScheduler turns;
   final Pacer pacer;
+  final AtomicReference<@Nullable PendingCommit> parked = new AtomicReference<>();
 
   Lane(
       Environment env,

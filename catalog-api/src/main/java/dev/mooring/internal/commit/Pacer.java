@@ -58,9 +58,11 @@ final class Pacer {
     began = env.nanoTime();
   }
 
-  /** How long the swap that is under way was held back. */
-  Duration lastDelay() {
-    return lastDelay;
+  /** How long the swap that is under way was held back. A further try at it was not. */
+  Duration takeDelay() {
+    Duration delay = lastDelay;
+    lastDelay = Duration.ZERO;
+    return delay;
   }
 
   /** After a swap that carried callers' commits. */
@@ -110,7 +112,7 @@ final class Pacer {
       return false;
     }
     try {
-      RefRetention refs = new RefRetention(table, now);
+      RefRetention refs = new RefRetention(table, policy.auditHold(), now);
       return recent.stream().filter(each -> !refs.pins(each)).count() >= policy.maxSnapshots();
     } catch (NumberFormatException nothingCanExpire) {
       return false;

@@ -53,7 +53,7 @@ public final class ExpiredFiles {
 
   private List<Collection<String>> findUnneeded(
       TableMetadata before, List<Snapshot> expired, TableMetadata now) {
-    List<ManifestFile> live = reader.allManifests(now, index);
+    List<ManifestFile> live = reader.allManifests(now.snapshots(), index);
     Set<String> livePaths = live.stream().map(ManifestFile::path).collect(Collectors.toSet());
     Set<String> liveKeys = livePaths.stream().map(ExpiredFiles::key).collect(Collectors.toSet());
 

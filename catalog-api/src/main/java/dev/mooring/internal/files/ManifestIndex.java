@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.TableMetadata;
 
 /**
  * The manifests of all of a table's snapshots. Kept from one expiry to the next, it spares reading
@@ -24,10 +23,10 @@ public final class ManifestIndex {
   /** Each manifest, by its path, with the last of those lists that names it. */
   private final Map<String, Holding> holdings = new LinkedHashMap<>();
 
-  /** Forgets what the table no longer has, and returns the snapshots that must still be added. */
-  List<Snapshot> missingOf(TableMetadata table) {
+  /** Forgets all other snapshots, and returns those of these that must still be added. */
+  List<Snapshot> missingOf(List<Snapshot> snapshots) {
     Set<String> retained =
-        table.snapshots().stream().map(ManifestIndex::listOf).collect(Collectors.toSet());
+        snapshots.stream().map(ManifestIndex::listOf).collect(Collectors.toSet());
     // A list that is gone may have been the last to name a manifest that an earlier one names too.
     int valid = lists.size();
     while (valid > 0 && retained.contains(lists.get(valid - 1))) {
@@ -36,7 +35,7 @@ public final class ManifestIndex {
     lists.subList(0, valid).clear();
     Set<String> known = new HashSet<>(lists);
     holdings.values().removeIf(holding -> !known.contains(holding.list()));
-    return table.snapshots().stream().filter(each -> !known.contains(listOf(each))).toList();
+    return snapshots.stream().filter(each -> !known.contains(listOf(each))).toList();
   }
 
   void add(Snapshot snapshot, List<ManifestFile> manifests) {

@@ -73,9 +73,9 @@ public final class SnapshotReader {
         .flatMap(Function.identity());
   }
 
-  /** The manifests of every snapshot. What was read stays in the index, even after a failure. */
-  public List<ManifestFile> allManifests(TableMetadata table, ManifestIndex index) {
-    readEach(index.missingOf(table), this::manifests, index::add);
+  /** The manifests of these snapshots. What was read stays in the index, even after a failure. */
+  public List<ManifestFile> allManifests(List<Snapshot> snapshots, ManifestIndex index) {
+    readEach(index.missingOf(snapshots), this::manifests, index::add);
     return index.manifests();
   }
 

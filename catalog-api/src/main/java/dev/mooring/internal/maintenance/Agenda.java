@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a catalog's chores when they are due, on few threads. Each runs once at a time. */
 final class Agenda {
-  private static final int CHORES_AT_ONCE = 16;
+  private static final int CHORES_AT_ONCE = 64;
   private static final Duration WAIT_ON_CLOSE = Duration.ofSeconds(30);
 
   /**
@@ -71,10 +71,10 @@ final class Agenda {
           Comparator.<Chore>comparingLong(chore -> chore.due)
               .thenComparingLong(chore -> chore.serial));
   private final Map<Chore, CompletableFuture<Boolean>> running = new HashMap<>();
+  private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
   private CompletableFuture<Boolean> changed = new CompletableFuture<>();
   private long chores;
   private boolean hasTimer;
-  private boolean closed;
 
   Agenda(Environment env) {
     this.env = env;
@@ -86,13 +86,17 @@ final class Agenda {
     return new Chore(work, ++chores);
   }
 
+  CompletableFuture<?> closing() {
+    return closing;
+  }
+
   /** Lets what is due finish, or a job that commits once and ends would never maintain anything. */
   void close() {
     List<Chore> last;
     CompletableFuture<?> ended;
     synchronized (this) {
       last = takeDue();
-      closed = true;
+      closing.complete(true);
       scheduled.clear();
       changed.complete(true);
       ended = CompletableFuture.allOf(running.values().toArray(CompletableFuture<?>[]::new));
@@ -102,7 +106,7 @@ final class Agenda {
   }
 
   private void schedule(Chore chore, long due) {
-    if (!closed && !(scheduled.contains(chore) && chore.due <= due)) {
+    if (!closing.isDone() && !(scheduled.contains(chore) && chore.due <= due)) {
       scheduled.remove(chore);
       chore.due = due;
       scheduled.add(chore);
@@ -158,7 +162,11 @@ final class Agenda {
   private void start(Chore chore) {
     workers.execute(
         () -> {
-          finish(chore, chore.work.get());
+          Next next = chore.work.get();
+          while (closing.isDone() && next.equals(Next.NOW)) {
+            next = chore.work.get();
+          }
+          finish(chore, next);
           startTimer();
         });
   }

@@ -96,7 +96,7 @@ public final class BackgroundMaintenance implements CommitObserver, AutoCloseabl
       this.key = key;
       this.lane = new WeakReference<>(first.lane());
       this.files = first.files();
-      for (Step step : upkeep.newSteps(true)) {
+      for (Step step : upkeep.newSteps(true, agenda.closing())) {
         AtomicInteger failures = new AtomicInteger();
         chores.add(agenda.newChore(() -> attempt(step, failures)));
       }

@@ -1,20 +1,28 @@
 package dev.mooring.internal.maintenance;
 
 import dev.mooring.internal.change.ManifestMerge;
+import dev.mooring.internal.commit.CommitPart;
 import dev.mooring.internal.files.TableFiles;
 import dev.mooring.internal.retention.MaintenancePolicy;
 import dev.mooring.internal.table.TableCatalog;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 
 /** Merges one tier of main's data manifests. */
 final class MergeStep implements Step {
-  private final TableCatalog tables;
+  private static final Duration WAIT_FOR_AN_APPEND = Duration.ofSeconds(2);
 
-  MergeStep(TableCatalog tables) {
+  private final TableCatalog tables;
+  private final CompletableFuture<?> hurry;
+
+  /** Once {@code hurry} is done, a merge no longer waits for an append to go ahead of. */
+  MergeStep(TableCatalog tables, CompletableFuture<?> hurry) {
     this.tables = tables;
+    this.hurry = hurry;
   }
 
   @Override
@@ -28,7 +36,10 @@ final class MergeStep implements Step {
     ManifestMerge merge =
         ManifestMerge.prepare(
             tables.contextOf(table.lane(), table.files(), ManifestMerge.KIND, start), due.get(0));
-    table.commit(merge);
+    table
+        .commits()
+        .commitBeforeAppend(
+            new CommitPart(table.lane(), merge, table.files()), WAIT_FOR_AN_APPEND, hurry);
     tally.merged(merge.merges() ? due.get(0).size() : 0);
     return Agenda.Next.NOW;
   }

@@ -1,6 +1,7 @@
 package dev.mooring.internal.maintenance;
 
 import dev.mooring.internal.files.ManifestIndex;
+import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.files.SnapshotReader;
 import dev.mooring.internal.location.Locations;
 import dev.mooring.internal.retention.MaintenancePolicy;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionStatisticsFile;
@@ -27,6 +29,11 @@ import org.apache.iceberg.io.FileInfo;
 /** Deletes the old files in a table's directory that a complete read of the table does not name. */
 final class OrphanRemoval {
   private static final Set<String> NAMED_BY_NOTHING = Set.of("version-hint.text");
+
+  /**
+   * A name that begins with a dot, or with an underscore and is no partition; or a folder's marker.
+   */
+  private static final Pattern HIDDEN = Pattern.compile("/(\\.|_[^/=]*(/|$)|$)");
 
   private final MaintainedTable table;
   private final DirectoryUsers users;
@@ -54,12 +61,15 @@ final class OrphanRemoval {
             other -> {
               throw refusal(other + " uses its directory too");
             });
-    checkAllAreOwn(list(start.location(), age), start);
+    List<String> metadataFiles = list(start.location(), age);
+    checkAllAreOwn(metadataFiles, start);
 
     // The listing came first, so whatever was committed meanwhile is seen here.
     SnapshotReader reader = table.newReader();
     try {
-      checkOwnsFiles(settings, SnapshotReader.onFresh(table::refresh, now -> spare(reader, now)));
+      TableMetadata read = SnapshotReader.onFresh(table::refresh, now -> spare(reader, now));
+      checkOwnsFiles(settings, read);
+      checkNoneIsLater(metadataFiles, read);
     } catch (UncheckedIOException | NotFoundException e) {
       throw (RuntimeException) refusal("it cannot be read whole: " + e.getMessage()).initCause(e);
     }
@@ -72,19 +82,39 @@ final class OrphanRemoval {
     List<String> metadataFiles = new ArrayList<>();
     for (FileInfo file : table.list(directory)) {
       String name = Locations.fileName(file.location());
-      if (OwnMetadataFiles.isMetadataFile(name) && !name.startsWith(".")) {
+      if (isHidden(file.location(), directory)) {
+        continue;
+      }
+      if (OwnMetadataFiles.isMetadataFile(name)) {
         metadataFiles.add(file.location());
       }
-      boolean isHidden = name.isEmpty() || name.startsWith(".") || name.startsWith("_");
       // A FileIO that does not know a file's time says 0.
       if (file.createdAtMillis() > 0
           && Duration.ofMillis(now - file.createdAtMillis()).compareTo(age) > 0
-          && !isHidden
           && !NAMED_BY_NOTHING.contains(name)) {
         unnamed.computeIfAbsent(name, key -> new ArrayList<>(1)).add(file.location());
       }
     }
     return metadataFiles;
+  }
+
+  /** Other programs keep their own state there, such as Spark's checkpoints and Delta's log. */
+  private static boolean isHidden(String location, String directory) {
+    String root = Locations.withoutTrailingSlashes(Locations.withoutRoot(directory), 0);
+    String path = Locations.withoutRoot(location);
+    // A listing may put a bare path below a root of its own.
+    return HIDDEN.matcher(path.substring(Math.max(0, path.indexOf(root)) + root.length())).find();
+  }
+
+  /** A commit that failed leaves a file numbered one above the current one, and none higher. */
+  private void checkNoneIsLater(List<String> metadataFiles, TableMetadata now) {
+    long next = MetadataFiles.number(now.metadataFileLocation()) + 1;
+    for (String file : metadataFiles) {
+      if (MetadataFiles.hasUniqueName(file) && MetadataFiles.number(file) > next) {
+        throw refusal(
+            file + " is later than its current file, so another catalog may have the table too");
+      }
+    }
   }
 
   /** This finds the tables of other catalogs, and those that were dropped and may come back. */
@@ -99,7 +129,7 @@ final class OrphanRemoval {
   }
 
   private TableMetadata spare(SnapshotReader reader, TableMetadata now) {
-    List<ManifestFile> manifests = reader.allManifests(now, index);
+    List<ManifestFile> manifests = reader.allManifests(now.snapshots(), index);
     Stream.of(
             OwnMetadataFiles.loggedBy(now),
             SnapshotReader.listsAndStatistics(now, now.snapshots()),

@@ -17,6 +17,7 @@ import dev.mooring.internal.write.NamespaceOperations;
 import dev.mooring.spi.Kind;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -67,7 +68,7 @@ public final class Upkeep {
         dryRun,
         tally -> {
           MaintainedTable table = load(name);
-          for (Step step : newSteps(false)) {
+          for (Step step : newSteps(false, CompletableFuture.completedFuture(true))) {
             int taken = 0;
             while (take(step, table, tally).equals(Agenda.Next.NOW) && taken < MOST_STEPS) {
               taken++;
@@ -81,9 +82,11 @@ public final class Upkeep {
         name, dryRun, tally -> new OrphanRemoval(load(name), users).run(settings, age, tally));
   }
 
-  List<Step> newSteps(boolean inBackground) {
+  List<Step> newSteps(boolean inBackground, CompletableFuture<?> hurry) {
     return List.of(
-        new MergeStep(tables), new ExpiryStep(settings, inBackground), new MetadataFileStep());
+        new MergeStep(tables, hurry),
+        new ExpiryStep(settings, inBackground),
+        new MetadataFileStep());
   }
 
   /** A step on a version whose files another process has since expired goes again. */

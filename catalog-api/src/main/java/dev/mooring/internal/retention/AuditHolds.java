@@ -38,9 +38,14 @@ public final class AuditHolds {
         : table;
   }
 
+  /** Such a branch begins at main's head, whose age says nothing of its own. */
+  public static boolean isAuditing(TableMetadata table, String branch, long hold, long now) {
+    return isRunning(table, key(branch), hold, now);
+  }
+
   /** What links a branch to main, if its audit began recently enough. */
   static Set<Long> heldBy(TableMetadata table, String branch, long hold, long now) {
-    if (table.currentSnapshot() == null || !isRunning(table, key(branch), hold, now)) {
+    if (table.currentSnapshot() == null || !isAuditing(table, branch, hold, now)) {
       return Set.of();
     }
     List<Long> own = lineage(table, table.ref(branch).snapshotId());
@@ -71,9 +76,9 @@ public final class AuditHolds {
   }
 
   private static boolean isRunning(TableMetadata table, String key, long hold, long now) {
-    String began = table.property(key, "");
-    return began.matches("\\d{1,18}")
-        && MaintenancePolicy.remaining(hold, Long.parseLong(began), now) > 0;
+    return Stamp.timeIn(table, key)
+        .filter(began -> MaintenancePolicy.remaining(hold, began, now) > 0)
+        .isPresent();
   }
 
   /** Newest first. The last may have expired, since its child still names it. */

@@ -20,7 +20,7 @@ public final class RefRetention {
   private final Set<Long> withinAge = new HashSet<>();
 
   /** Throws if one of those properties is malformed. */
-  public RefRetention(TableMetadata table, long now) {
+  public RefRetention(TableMetadata table, long auditHold, long now) {
     long maxAge =
         table.propertyAsLong(
             TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
@@ -34,7 +34,8 @@ public final class RefRetention {
       SnapshotRef ref = named.getValue();
       long age = now - table.snapshot(ref.snapshotId()).timestampMillis();
       if (!named.getKey().equals(SnapshotRef.MAIN_BRANCH)
-          && age > Objects.requireNonNullElse(ref.maxRefAgeMs(), maxRefAge)) {
+          && age > Objects.requireNonNullElse(ref.maxRefAgeMs(), maxRefAge)
+          && !AuditHolds.isAuditing(table, named.getKey(), auditHold, now)) {
         expiredRefs.add(named.getKey());
         continue;
       }

@@ -4,6 +4,7 @@ import dev.mooring.internal.batch.Labels;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,48 +18,80 @@ import org.apache.iceberg.TableMetadata;
 
 /**
  * When each of a table's snapshots was superseded: when the last snapshot was built on it or copied
- * from it, or main moved away from it. Until then a reader could take it for current.
+ * from it, or a ref last left it. Until then a reader could take it for current.
  */
 public final class Supersession {
-  /** Nothing records when a ref was removed, so a snapshot with no successor counts from here. */
-  private final Map<Long, Long> firstSeenWithoutRef = new HashMap<>();
+  private final Map<Long, Long> times = new LinkedHashMap<>();
+  private final Set<Long> unrecorded = new HashSet<>();
 
-  /**
-   * A table's snapshots, parents before children, each with a time no earlier than its parent's.
-   */
-  synchronized Map<Long, Long> timesIn(TableMetadata table, long now) {
+  Supersession(TableMetadata table, long now) {
     Map<Long, Long> recorded = recordedIn(table);
-    Set<Long> heads =
-        table.refs().values().stream().map(SnapshotRef::snapshotId).collect(Collectors.toSet());
-    firstSeenWithoutRef.keySet().removeIf(id -> table.snapshot(id) == null || heads.contains(id));
-
+    Set<Long> heads = headsOf(table);
     List<Snapshot> oldestFirst = new ArrayList<>(table.snapshots());
     oldestFirst.sort(Comparator.comparingLong(Snapshot::sequenceNumber));
-    Map<Long, Long> times = new LinkedHashMap<>();
     for (Snapshot snapshot : oldestFirst) {
       long id = snapshot.snapshotId();
-      Long time = recorded.get(id);
-      if (time == null) {
-        time =
-            heads.contains(id)
-                ? now
-                : firstSeenWithoutRef.computeIfAbsent(id, key -> table.lastUpdatedMillis());
+      if (!recorded.containsKey(id) && !heads.contains(id)) {
+        unrecorded.add(id);
       }
+      long time = recorded.getOrDefault(id, heads.contains(id) ? now : table.lastUpdatedMillis());
       times.put(id, Math.max(time, times.getOrDefault(snapshot.parentId(), time)));
     }
+  }
+
+  /** Adds the time to a commit that takes a tag or branch away from a snapshot. */
+  public static TableMetadata recordReleases(TableMetadata before, TableMetadata after, long now) {
+    Set<Long> released = headsOf(before);
+    released.removeAll(headsOf(after));
+    // The snapshot log tells when main moves.
+    Stream.ofNullable(before.currentSnapshot()).forEach(main -> released.remove(main.snapshotId()));
+    if (!released.isEmpty()) {
+      after.snapshots().stream()
+          .filter(snapshot -> before.snapshot(snapshot.snapshotId()) == null)
+          .flatMap(Supersession::supersededBy)
+          .forEach(released::remove);
+    }
+    Map<String, String> stamps =
+        released.stream()
+            .filter(id -> after.snapshot(id) != null)
+            .collect(Collectors.toMap(Stamp.RELEASED::key, id -> Long.toString(now)));
+    return stamps.isEmpty() ? after : TableMetadata.buildFrom(after).setProperties(stamps).build();
+  }
+
+  /** Parents before children, each with a time no earlier than its parent's. */
+  Map<Long, Long> times() {
     return times;
+  }
+
+  /** Whether its time is only the table's last change, which the next commit would push back. */
+  boolean isUnrecorded(long snapshotId) {
+    return unrecorded.contains(snapshotId);
   }
 
   private static Map<Long, Long> recordedIn(TableMetadata table) {
     Map<Long, Long> times = new HashMap<>();
     for (Snapshot snapshot : table.snapshots()) {
-      Stream.concat(Stream.ofNullable(snapshot.parentId()), Labels.sourceId(snapshot).stream())
+      supersededBy(snapshot)
           .forEach(older -> times.merge(older, snapshot.timestampMillis(), Math::max));
+      Stamp.RELEASED
+          .of(table, snapshot.snapshotId())
+          .ifPresent(time -> times.merge(snapshot.snapshotId(), time, Math::max));
     }
     List<HistoryEntry> log = table.snapshotLog();
     for (int i = 1; i < log.size(); i++) {
       times.merge(log.get(i - 1).snapshotId(), log.get(i).timestampMillis(), Math::max);
     }
     return times;
+  }
+
+  static Stream<Long> supersededBy(Snapshot snapshot) {
+    return Stream.concat(
+        Stream.ofNullable(snapshot.parentId()), Labels.sourceId(snapshot).stream());
+  }
+
+  private static Set<Long> headsOf(TableMetadata table) {
+    return table.refs().values().stream()
+        .map(SnapshotRef::snapshotId)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 }

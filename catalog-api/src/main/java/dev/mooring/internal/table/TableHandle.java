@@ -5,7 +5,6 @@ import dev.mooring.internal.change.OperationContext;
 import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.commit.Change;
 import dev.mooring.internal.commit.Lane;
-import dev.mooring.internal.commit.StagedChange;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.TableFiles;
 import dev.mooring.internal.retention.MaintenanceSettings;
@@ -13,7 +12,6 @@ import java.util.Objects;
 import java.util.UUID;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.metrics.MetricsReporter;
 
@@ -73,7 +71,6 @@ abstract class TableHandle extends MetadataOperations {
     return target.newSnapshotId();
   }
 
-  /** A strict compare-and-swap: finished metadata cannot be rebuilt on another base. */
   @Override
   public final void commit(TableMetadata base, TableMetadata metadata) {
     Objects.requireNonNull(base, "The table exists, so a commit needs a base");
@@ -84,13 +81,6 @@ abstract class TableHandle extends MetadataOperations {
     if (base == metadata) {
       return;
     }
-    submit(
-        now -> {
-          if (!StagedChange.isSameVersion(base, now.asTable())) {
-            throw new CommitFailedException(
-                "Cannot commit to %s: stale table metadata. Refresh and try again", target.name());
-          }
-          return StagedChange.of(metadata);
-        });
+    submit(new FinishedMetadata(target.name(), base, metadata));
   }
 }

@@ -17,6 +17,7 @@ final class TransactionHandle extends TableHandle {
   private final TransactionSteps steps;
   private final CommitOnce once;
   private volatile boolean operationPending;
+  private volatile boolean canRunAgain = true;
   private volatile @Nullable TableMetadata committed;
 
   /** Whoever commits the steps does so under {@code once}. */
@@ -27,7 +28,8 @@ final class TransactionHandle extends TableHandle {
         new TransactionSteps(
             start,
             () ->
-                target.env().since(began).compareTo(OLDEST_SNAPSHOT_TIME) > 0
+                canRunAgain
+                    && target.env().since(began).compareTo(OLDEST_SNAPSHOT_TIME) > 0
                     && !start.snapshots().isEmpty()
                     && target.maintenance().ifEnabled(new Metadata.OfTable(start)).isPresent());
     this.once = once;
@@ -70,6 +72,7 @@ final class TransactionHandle extends TableHandle {
         () -> {
           once.checkOpen("transaction");
           steps.add(change);
+          canRunAgain &= !(change instanceof FinishedMetadata);
           operationPending = false;
           return change;
         });

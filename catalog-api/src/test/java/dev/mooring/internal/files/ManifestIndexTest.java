@@ -35,7 +35,7 @@ class ManifestIndexTest {
                   table.snapshots().stream().filter(any -> random.nextInt(8) == 0).toList())
               .addSnapshot(snapshot(id))
               .build();
-      List<Snapshot> missing = index.missingOf(table);
+      List<Snapshot> missing = index.missingOf(table.snapshots());
       // A read may fail part of the way through.
       int read = random.nextInt(4) == 0 ? random.nextInt(missing.size()) : missing.size();
       missing.subList(0, read).forEach(each -> index.add(each, lists.get(each.snapshotId())));
@@ -46,7 +46,7 @@ class ManifestIndexTest {
                 table.snapshots().stream()
                     .flatMap(each -> lists.get(each.snapshotId()).stream())
                     .toList());
-        assertThat(index.missingOf(table)).isEmpty();
+        assertThat(index.missingOf(table.snapshots())).isEmpty();
       }
     }
   }

@@ -35,7 +35,6 @@ class ExpiryPlanTest {
   /** Minute 0. Iceberg stamps some changes with the real time, which is then minute 1000. */
   private final long origin = System.currentTimeMillis() - 1000 * MINUTE;
 
-  private final Supersession supersession = new Supersession();
   private TableMetadata table =
       TableMetadata.newTableMetadata(
           new Schema(Types.NestedField.required(1, "id", Types.LongType.get())),
@@ -121,6 +120,7 @@ class ExpiryPlanTest {
     commitAt(2);
     edit(next -> next.removeRef("side"));
     assertThat(expired(1, 1005)).containsExactly(1L);
+    table = plan(1, 1005).apply(List.of());
     setLastWritten(1019);
     assertThat(expired(1, 1020)).containsExactly(1L, 2L);
   }
@@ -184,7 +184,15 @@ class ExpiryPlanTest {
         .extracting(found -> found.snapshot().snapshotId())
         .containsExactly(2L);
     assertThat(plan(100, 70).endangeredMarks()).isEmpty();
-    assertThat(expired(1, HOLD + 1)).containsExactly(1L, 2L, 3L);
+
+    // However late the warning comes, half the hold follows it.
+    assertThat(expired(1, 900)).containsExactly(1L);
+    table = plan(1, 900).apply(List.of());
+    assertThat(plan(1, 959).endangeredMarks()).isEmpty();
+    assertThat(expired(1, 959)).containsExactly(1L);
+    assertThat(expired(1, 960)).containsExactly(1L, 2L, 3L);
+    assertThat(plan(1, 960).apply(plan(1, 960).snapshots()).properties().keySet())
+        .noneMatch(key -> key.startsWith("mooring."));
   }
 
   @Test
@@ -208,7 +216,7 @@ class ExpiryPlanTest {
     MaintenancePolicy policy =
         new MaintenancePolicy(
             maxSnapshots, 10 * MINUTE, 0, HOLD * MINUTE, HOLD * MINUTE, true, true);
-    return new ExpiryPlan(table, policy, supersession, origin + minute * MINUTE);
+    return new ExpiryPlan(table, policy, origin + minute * MINUTE);
   }
 
   private List<Long> expired(int maxSnapshots, long minute) {

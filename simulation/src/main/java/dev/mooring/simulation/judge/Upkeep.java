@@ -64,8 +64,8 @@ public final class Upkeep {
 
   private boolean expires(Change change, String subject, Entry before) {
     int left = requireNonNull(change.after().get(subject)).version().snapshots().size();
-    return left < before.version().snapshots().size()
-        && left >= snapshots
+    // It may also record a time and remove nothing, which the model does not see.
+    return left >= Math.min(snapshots, before.version().snapshots().size())
         && fits(change, subject, table -> table.expireAllBut(1, true));
   }
 
