@@ -1,20 +1,23 @@
 package dev.mooring.examples;
 
-import dev.mooring.Maintenance;
-import dev.mooring.MaintenanceReport;
-
 import dev.mooring.AuditBranch;
 import dev.mooring.CatalogBranches;
 import dev.mooring.CatalogRef;
 import dev.mooring.LoadJob;
+import dev.mooring.Maintenance;
+import dev.mooring.MaintenanceReport;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.Publication;
+import dev.mooring.Range;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Types;
@@ -50,6 +53,22 @@ final class Snippets {
     long batch = job.lastBatch().orElse(0) + 1;
     boolean loaded = job.commit(batch, table.newAppend().appendFile(file));
     return loaded;
+  }
+
+  static boolean loadRange(Table table, DataFile file) {
+    LoadJob job = LoadJob.of(table, "orders-feed");
+    long from = job.positions().getOrDefault("orders-0", 0L);
+    Map<String, Range> read = Map.of("orders-0", new Range(from, from + 500));
+    boolean loaded = job.commit(read, table.newAppend().appendFile(file));
+    return loaded;
+  }
+
+  static void submit(Table table, List<DataFile> files) {
+    List<CompletableFuture<Snapshot>> pending = new ArrayList<>();
+    for (DataFile file : files) {
+      pending.add(Mooring.submit(table.newAppend().appendFile(file)));
+    }
+    pending.forEach(CompletableFuture::join);
   }
 
   static Map<TableIdentifier, Table> publish(

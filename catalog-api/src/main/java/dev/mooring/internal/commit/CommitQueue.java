@@ -1,10 +1,10 @@
 package dev.mooring.internal.commit;
 
-import java.util.Collections;
 import dev.mooring.internal.env.Environment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;

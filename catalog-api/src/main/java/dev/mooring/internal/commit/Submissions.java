@@ -63,7 +63,7 @@ public final class Submissions {
     } else {
       submission.start(run);
     }
-    return submission;
+    return submission.future;
   }
 
   /** A job's blocking commit, which goes behind that job's submissions and fails if one does. */
@@ -110,7 +110,20 @@ public final class Submissions {
   }
 
   /** The caller's future. Cancelling it succeeds only if the commit will never apply. */
-  private final class Submission<T> extends CompletableFuture<T> {
+  private static final class CommitFuture<T> extends CompletableFuture<T> {
+    /** Null once it is answered, so that a caller who keeps it keeps no table metadata alive. */
+    private volatile @Nullable Submission<?> submission;
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+      Submission<?> open = submission;
+      return open != null && open.cancel() ? super.cancel(mayInterruptIfRunning) : isCancelled();
+    }
+  }
+
+  /** One commit, from the wait for room to the answer. */
+  private final class Submission<T> {
+    private final CommitFuture<T> future = new CommitFuture<>();
     private final Lane lane;
     private final PendingCommit commit;
     private final Consumer<List<LoadedMetadata>> beforeListeners;
@@ -119,7 +132,7 @@ public final class Submissions {
     /** A callback waits only for the lane, since the answers that would make room wait for it. */
     private final boolean fromCallback = relay.isCaller();
 
-    /** Done just before this future is, whose callbacks may take any time. */
+    /** Done just before the future is, whose callbacks may take any time. */
     private final CompletableFuture<Boolean> answering = new CompletableFuture<>();
 
     Submission(
@@ -152,6 +165,7 @@ public final class Submissions {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     void start(@Nullable JobRun run) {
+      future.submission = this;
       lane.order.add(commit, run);
       commit.outcome().whenComplete((receipt, failure) -> ended(failure));
       loop.submit(commit);
@@ -165,16 +179,15 @@ public final class Submissions {
       answer();
     }
 
-    @Override
-    public boolean cancel(boolean mayInterruptIfRunning) {
+    boolean cancel() {
       if (!commit.cancelIfUnsent(
           new CancellationException("The commit to " + lane.name() + " was cancelled"))) {
-        return isCancelled();
+        return false;
       }
       List<PendingCommit> later = lane.order.fail(commit, commit.cancellation());
       withdraw(List.of(commit));
       withdraw(later);
-      return super.cancel(mayInterruptIfRunning);
+      return true;
     }
 
     /** Tells the caller now, since the lane would soon have no other thread to do that on. */
@@ -186,7 +199,7 @@ public final class Submissions {
             neverSent
                 ? why
                 : new CommitStateUnknownException("Closed while committing to " + lane.name(), why);
-        relay.execute(() -> completeExceptionally(told));
+        relay.execute(() -> future.completeExceptionally(told));
       }
     }
 
@@ -211,10 +224,11 @@ public final class Submissions {
       Runnable tell;
       try {
         T value = result.apply(blocking.finish(commit, beforeListeners).get(0));
-        tell = () -> complete(value);
+        tell = () -> future.complete(value);
       } catch (Throwable failure) {
-        tell = () -> completeExceptionally(failure);
+        tell = () -> future.completeExceptionally(failure);
       }
+      future.submission = null;
       forget(this);
       answering.complete(true);
       tell.run();

@@ -77,10 +77,10 @@ public final class Relay implements Executor {
   private synchronized @Nullable Runnable next() {
     Runnable task = waiting.pollFirst();
     if (task == null) {
- threads--;
-} else {
-begun++;
-}
+      threads--;
+    } else {
+      begun++;
+    }
     if (waiting.isEmpty() && emptied != null) {
       emptied.complete(true);
       emptied = null;

@@ -33,6 +33,7 @@ public final class Scenarios {
                 AuditBranchScenarios.all(),
                 LoadJobScenarios.all(),
                 BatchCountScenarios.all(),
+                PositionScenarios.all(),
                 PublicationScenarios.all(),
                 MartScenarios.all(),
                 RegistrationScenarios.all(),
