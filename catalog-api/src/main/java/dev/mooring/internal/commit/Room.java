@@ -36,7 +36,7 @@ final class Room {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       synchronized (this) {
-        return !waiting.remove(place);
+        return !waiting.removeIf(each -> each == place);
       }
     }
   }

@@ -117,7 +117,7 @@ public final class Submissions {
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
       Submission<?> open = submission;
-      return open != null && open.cancel() ? super.cancel(mayInterruptIfRunning) : isCancelled();
+      return (open != null && open.cancel()) ? super.cancel(mayInterruptIfRunning) : isCancelled();
     }
   }
 

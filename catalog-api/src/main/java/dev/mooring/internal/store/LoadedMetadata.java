@@ -65,8 +65,13 @@ public record LoadedMetadata(
   }
 
   /** A later request saw a later version. Of two that overlap, only the content can tell. */
+  @SuppressWarnings("ReferenceEquality")
   public LoadedMetadata orNewer(LoadedMetadata other) {
-    if (other == this || other.began > ended || began > other.ended) {
+    if (other == this) {
+      // Each member of a group brings its handle the same version.
+      return this;
+    }
+    if (other.began > ended || began > other.ended) {
       return other.began > began ? other : this;
     }
     int order = Boolean.compare(other.follows(this), follows(other));
