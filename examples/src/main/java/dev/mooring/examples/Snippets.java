@@ -1,12 +1,11 @@
 package dev.mooring.examples;
 
-import dev.mooring.Maintenance;
-import dev.mooring.MaintenanceReport;
-
 import dev.mooring.AuditBranch;
 import dev.mooring.CatalogBranches;
 import dev.mooring.CatalogRef;
 import dev.mooring.LoadJob;
+import dev.mooring.Maintenance;
+import dev.mooring.MaintenanceReport;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.Publication;

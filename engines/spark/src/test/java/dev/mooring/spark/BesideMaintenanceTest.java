@@ -1,36 +1,34 @@
 package dev.mooring.spark;
 
-import org.junit.jupiter.api.Tag;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
+import dev.mooring.MaintenanceReport;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.WriteReport;
+import dev.mooring.WriteReporter;
+import dev.mooring.servers.Serve;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import org.apache.iceberg.io.DataWriter;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.mooring.MaintenanceReport;
-import java.util.Map;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import dev.mooring.servers.Serve;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import dev.mooring.WriteReport;
-import dev.mooring.WriteReporter;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Spark compacts a maintained table while 32 threads append to it through another instance. */
 @Tag("all")
@@ -51,7 +49,8 @@ class BesideMaintenanceTest extends InSpark {
     addCatalog("busy", settings);
     sql("CREATE TABLE t (id BIGINT)");
     ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
-    try (MooringCatalog catalog = Mooring.builder("busy", settings).reporter(new Expiries()).open()) {
+    try (MooringCatalog catalog =
+        Mooring.builder("busy", settings).reporter(new Expiries()).open()) {
       Table table = catalog.loadTable(TableIdentifier.of("db", "t"));
       List<Future<Table>> writers =
           Stream.generate(() -> threads.submit(() -> append(table))).limit(WRITERS).toList();
@@ -66,7 +65,8 @@ class BesideMaintenanceTest extends InSpark {
       }
       assertThat(Integer.parseInt(rewritten)).isGreaterThan(WRITERS);
       sql("REFRESH TABLE t");
-      assertThat(sql("SELECT count(id), count(DISTINCT id) FROM t")).containsExactly(lastId + "," + lastId);
+      assertThat(sql("SELECT count(id), count(DISTINCT id) FROM t"))
+          .containsExactly(lastId + "," + lastId);
     } finally {
       done.set(true);
       threads.shutdown();

@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.apache.iceberg.events.CreateSnapshotEvent;
 import org.apache.iceberg.events.Listeners;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.metrics.MetricsReport;
 
 /** One process with one Mooring catalog. At each step it may die, pause or be disturbed. */
@@ -176,7 +177,7 @@ public final class Instance implements Client {
       Throwable failure = report.failure().orElse(null);
       if (failure != null && Violation.isProgrammingError(failure)) {
         world.judge().report(new Violation(Rule.SOUND, "Maintenance threw " + failure.getClass()));
-      } else if (failure != null) {
+      } else if (failure != null && !(failure instanceof NoSuchTableException)) {
         world.judge().upkeep().failed(node, failure);
       }
       runUserCode("a maintenance reporter");
