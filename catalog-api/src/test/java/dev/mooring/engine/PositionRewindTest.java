@@ -86,6 +86,30 @@ class PositionRewindTest extends PositionFixture {
   }
 
   @Test
+  void theRolledBackSnapshotsShowTheLossWhereMainsOwnHistoryCannot() {
+    load("a", 0, 10);
+    long survivor = appendTo(table, MAIN, "plain");
+    expiry(table).commit();
+    load("a", 10, 20);
+    table.manageSnapshots().rollbackTo(survivor).commit();
+    load("b", 0, 5);
+
+    assertThatThrownBy(job::rewindPositions).isInstanceOf(ValidationException.class);
+  }
+
+  @Test
+  void aTagOnAnOldLoadIsNotTakenForARollback() {
+    load("a", 0, 10);
+    table.manageSnapshots().createTag("old", head()).commit();
+    append(table, "plain");
+    append(table, "more");
+    expiry(table).commit();
+    load("a", 10, 20);
+
+    assertThat(job.rewindPositions()).isEqualTo(Map.of("a", 20L));
+  }
+
+  @Test
   void loadsOfOtherSourcesAfterARollbackDoNotHideIt() {
     load("a", 0, 10);
     long survivor = head();

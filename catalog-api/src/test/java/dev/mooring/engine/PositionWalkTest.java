@@ -36,7 +36,7 @@ class PositionWalkTest extends PositionFixture {
   private boolean rolledBack;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("mooring.walks", 12));
+    return IntStream.range(0, Integer.getInteger("mooring.walks", 21));
   }
 
   @ParameterizedTest

@@ -3,9 +3,12 @@ package dev.mooring.internal.batch;
 import dev.mooring.Range;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -66,19 +69,51 @@ record HeldSpans(
   }
 
   /**
-   * Where history has expired, a job that goes on from its positions takes them as held. A source
-   * for which the remaining snapshots show less is left with a gap, so that a rewind is refused.
+   * Where main's history has expired, a job that goes on from its positions takes them as held. A
+   * source for which the remaining snapshots speak against that is left with a gap, so that a
+   * rewind is refused.
    */
-  Spans orAssume(Spans counted) {
+  Spans orAssume(TableMetadata table, String job, Spans counted) {
     if (isKnown) {
       return spans;
+    }
+    Set<String> doubted = new HashSet<>();
+    for (Snapshot snapshot : maybeRolledBack(table)) {
+      SpanText.RANGES
+          .read(Labels.of(table, snapshot), job)
+          .bySource()
+          .forEach(
+              (source, range) -> {
+                if (counted.covers(source, range) && !spans.covers(source, range)) {
+                  doubted.add(source);
+                }
+              });
     }
     Map<String, Range> assumed = new LinkedHashMap<>(counted.bySource());
     assumed.replaceAll(
         (source, span) -> {
           Range shown = spans.get(source);
-          return shown == null || shown.to() == span.to() ? span : new Range(span.to(), span.to());
+          boolean showsLess = shown != null && shown.to() < span.to();
+          return showsLess || doubted.contains(source) ? new Range(span.to(), span.to()) : span;
         });
     return new Spans(assumed);
+  }
+
+  /** The snapshots that are not main's, except old ones that a ref keeps: those may well be. */
+  private static Set<Snapshot> maybeRolledBack(TableMetadata table) {
+    Set<Snapshot> others = new HashSet<>(table.snapshots());
+    long oldestOnMain = Long.MAX_VALUE;
+    for (Snapshot snapshot : Labels.ancestors(table, table.currentSnapshot())) {
+      others.remove(snapshot);
+      oldestOnMain = snapshot.timestampMillis();
+    }
+    for (SnapshotRef ref : table.refs().values()) {
+      for (Snapshot kept : Labels.ancestors(table, table.snapshot(ref.snapshotId()))) {
+        if (kept.timestampMillis() <= oldestOnMain) {
+          others.remove(kept);
+        }
+      }
+    }
+    return others;
   }
 }
