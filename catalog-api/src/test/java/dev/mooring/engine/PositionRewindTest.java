@@ -81,7 +81,7 @@ class PositionRewindTest extends PositionFixture {
 
     assertThatThrownBy(job::rewindPositions)
         .isInstanceOf(ValidationException.class)
-        .hasMessageContaining("source a was loaded on from 20");
+        .hasMessageContaining("lost rows of source a");
     assertThat(job.positions()).isEqualTo(Map.of("a", 40L));
   }
 
@@ -107,6 +107,22 @@ class PositionRewindTest extends PositionFixture {
     load("a", 10, 20);
 
     assertThat(job.rewindPositions()).isEqualTo(Map.of("a", 20L));
+  }
+
+  @Test
+  void aGapIsStillSeenWhenMainReturnsToItAfterARewind() {
+    load("a", 0, 10);
+    long survivor = head();
+    load("a", 10, 20);
+    table.manageSnapshots().rollbackTo(survivor).commit();
+    load("a", 20, 30);
+    long withGap = head();
+    table.manageSnapshots().rollbackTo(survivor).commit();
+    assertThat(job.rewindPositions()).isEqualTo(Map.of("a", 10L));
+
+    table.manageSnapshots().setCurrentSnapshot(withGap).commit();
+
+    assertThatThrownBy(job::rewindPositions).isInstanceOf(ValidationException.class);
   }
 
   @Test

@@ -38,16 +38,12 @@ public final class PositionHistory {
         job,
         tableName,
         "the snapshots that would tell its positions have expired");
-    for (Map.Entry<String, Range> span : held.spans().bySource().entrySet()) {
-      Range whole = counted.get(span.getKey());
-      if (whole != null && whole.from() < span.getValue().from()) {
-        throw new ValidationException(
-            refusal,
-            job,
-            tableName,
-            "source %s was loaded on from %d, although main may have lost rows before that"
-                .formatted(span.getKey(), span.getValue().from()));
-      }
+    if (held.gap().isPresent()) {
+      throw new ValidationException(
+          refusal,
+          job,
+          tableName,
+          "the job went on loading although main may have lost rows of source " + held.gap().get());
     }
     return held.spans();
   }

@@ -110,8 +110,8 @@ public final class SnapshotLoads {
       }
       labels.putAll(SpanText.RANGES.write(job, ranges));
       // Main's positions say nothing of what a branch that has left it holds.
-      if (held.needsTotal(ranges) && (held.isKnown() || followsMain)) {
-        labels.putAll(SpanText.HELD.write(job, held.orAssume(base, job, before).with(ranges)));
+      if (held.isKnown() || followsMain) {
+        labels.putAll(held.totalAfter(base, job, before, ranges));
       }
     }
   }

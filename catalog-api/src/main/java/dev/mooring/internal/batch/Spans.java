@@ -1,5 +1,7 @@
 package dev.mooring.internal.batch;
 
+import java.util.Optional;
+import java.util.function.BiPredicate;
 import dev.mooring.Range;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -57,6 +59,13 @@ public record Spans(Map<String, Range> bySource) {
   boolean isContinuedBy(String source, Range range) {
     Range span = get(source);
     return span == null || span.to() == range.from();
+  }
+
+  Optional<String> firstWhere(BiPredicate<String, Range> test) {
+    return bySource.entrySet().stream()
+        .filter(span -> test.test(span.getKey(), span.getValue()))
+        .map(Map.Entry::getKey)
+        .findFirst();
   }
 
   Spans with(Spans more) {
