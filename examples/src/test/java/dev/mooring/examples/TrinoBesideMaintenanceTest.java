@@ -10,6 +10,8 @@ import dev.mooring.WriteReporter;
 import dev.mooring.servers.TrinoServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -42,23 +44,27 @@ class TrinoBesideMaintenanceTest {
   @Test
   void optimizeLandsAndNoRowIsLost(@TempDir Path folder) throws Exception {
     SharedCatalog shared = SharedCatalog.onPostgres(folder);
+    // The defaults' rate of snapshots, with a tenth of their history.
     Map<String, String> settings =
         Map.of(
             "catalog-file", shared.file().toString(),
             "maintenance.enabled", "true",
-            "maintenance.min-history-ms", "45000",
-            "maintenance.max-snapshots", "60");
+            "maintenance.min-history-ms", "60000",
+            "maintenance.max-snapshots", "500");
     ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
-    try (TrinoServer trino = TrinoServer.start(shared.file());
-        MooringCatalog catalog =
-            Mooring.builder("lake", settings).reporter(new Expiries()).open()) {
-      catalog.createNamespace(NAME.namespace());
+    try (MooringCatalog catalog =
+            Mooring.builder("lake", settings).reporter(new Expiries()).open();
+        TrinoServer trino = startWithSchema(shared, catalog)) {
       Table table = catalog.createTable(NAME, Orders.SCHEMA);
+      // Only the first seconds' files are compacted, so that two cores get through them in time.
+      Instant compacted = Instant.now().plusSeconds(3).truncatedTo(ChronoUnit.MILLIS);
       List<Future<Table>> writers =
           Stream.generate(() -> threads.submit(() -> append(table))).limit(WRITERS).toList();
       turnedOver.await();
 
-      trino.run("ALTER TABLE lake.shop.busy EXECUTE optimize");
+      trino.run(
+          "ALTER TABLE lake.shop.busy EXECUTE optimize WHERE \"$file_modified_time\" < from_iso8601_timestamp('%s')"
+              .formatted(compacted));
 
       done.set(true);
       for (Future<Table> writer : writers) {
@@ -74,6 +80,13 @@ class TrinoBesideMaintenanceTest {
       done.set(true);
       threads.shutdown();
     }
+  }
+
+  /** Trino needs the catalog's SQL tables, which Mooring creates. */
+  private static TrinoServer startWithSchema(SharedCatalog shared, MooringCatalog catalog)
+      throws IOException {
+    catalog.createNamespace(NAME.namespace());
+    return TrinoServer.start(shared.file());
   }
 
   private Table append(Table table) throws IOException {

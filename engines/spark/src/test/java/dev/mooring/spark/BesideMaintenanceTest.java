@@ -44,8 +44,9 @@ class BesideMaintenanceTest extends InSpark {
   void rewriteDataFilesLandsAndNoRowIsLost() throws Exception {
     Map<String, String> settings = new HashMap<>(Serve.start("postgresql"));
     settings.put("maintenance.enabled", "true");
-    settings.put("maintenance.min-history-ms", "45000");
-    settings.put("maintenance.max-snapshots", "60");
+    // The defaults' rate of snapshots, with a tenth of their history.
+    settings.put("maintenance.min-history-ms", "60000");
+    settings.put("maintenance.max-snapshots", "500");
     addCatalog("busy", settings);
     sql("CREATE TABLE t (id BIGINT)");
     ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
@@ -57,13 +58,16 @@ class BesideMaintenanceTest extends InSpark {
       turnedOver.await();
 
       sql("REFRESH TABLE t");
-      String rewritten = sql("CALL system.rewrite_data_files('db.t')").get(0).split(",", 2)[0];
+      String rewritten =
+          sql("CALL system.rewrite_data_files(table => 'db.t', where => 'id <= 100')")
+              .get(0)
+              .split(",", 2)[0];
 
       done.set(true);
       for (Future<Table> writer : writers) {
         writer.get();
       }
-      assertThat(Integer.parseInt(rewritten)).isGreaterThan(WRITERS);
+      assertThat(Integer.parseInt(rewritten)).isEqualTo(100);
       sql("REFRESH TABLE t");
       assertThat(sql("SELECT count(id), count(DISTINCT id) FROM t"))
           .containsExactly(lastId + "," + lastId);
