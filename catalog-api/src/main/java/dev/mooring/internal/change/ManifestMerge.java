@@ -84,7 +84,7 @@ public final class ManifestMerge extends RecordedChange {
     RewriteManifests builder = newBuilder(base, 1);
     chosen.forEach(builder::deleteManifest);
     merged.forEach(builder::addManifest);
-    Snapshot snapshot = builder.apply();
+    Snapshot snapshot = DroppedColumns.withSchemaOf(base, builder.apply());
     TableMetadata result =
         TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, SnapshotRef.MAIN_BRANCH).build();
     return withSnapshots(result, List.of(snapshot), Set.of(snapshot.manifestListLocation()));

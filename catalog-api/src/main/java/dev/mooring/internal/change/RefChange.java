@@ -70,9 +70,11 @@ final class RefChange extends RecordedChange {
             });
     TableMetadata.Builder next = TableMetadata.buildFrom(tip);
     for (MetadataUpdate change : result.changes()) {
-      change.applyTo(next);
       if (change instanceof MetadataUpdate.AddSnapshot add) {
-        added.add(add.snapshot());
+        added.add(DroppedColumns.withSchemaOf(tip, add.snapshot()));
+        next.addSnapshot(added.get(added.size() - 1));
+      } else {
+        change.applyTo(next);
       }
     }
     return next.build();

@@ -168,7 +168,7 @@ public final class SnapshotChange extends RecordedChange {
     } else {
       producer = newProducer(base);
     }
-    Snapshot snapshot = (Snapshot) producer.builder().apply();
+    Snapshot snapshot = DroppedColumns.withSchemaOf(base, (Snapshot) producer.builder().apply());
     made = snapshot;
     TableMetadata.Builder next = TableMetadata.buildFrom(base).assignUUID();
     TableMetadata result =

@@ -180,7 +180,7 @@ public final class Submissions {
     }
 
     boolean cancel() {
-      if (!commit.cancelIfUnsent(
+      if (isDone() || !commit.cancelIfUnsent(
           new CancellationException("The commit to " + lane.name() + " was cancelled"))) {
         return false;
       }
