@@ -28,6 +28,7 @@
     <module>catalog-hms</module>
     <module>catalog-hms-thrift</module>
     <module>catalog-http</module>
+    <module>catalog-ingest</module>
     <module>catalog-jdbc</module>
     <module>catalog-nessie</module>
     <module>catalog-rest</module>
@@ -60,7 +61,7 @@
 
     <mooring.excludedTags>all</mooring.excludedTags>
     <mooring.testJvm>-Xmx1g</mooring.testJvm>
-    <!-- Only a module that is no library may set this. -->
+    <!-- Only catalog-ingest, for Parquet, and a module that is no library may set this. -->
     <mooring.allowHadoop>false</mooring.allowHadoop>
 
     <mooring.module>dev.mooring.unpublished</mooring.module>
@@ -150,6 +151,11 @@
       <dependency>
         <groupId>dev.mooring</groupId>
         <artifactId>catalog-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.mooring</groupId>
+        <artifactId>catalog-ingest</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -55,6 +55,11 @@
       </dependency>
       <dependency>
         <groupId>dev.mooring</groupId>
+        <artifactId>catalog-ingest</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.mooring</groupId>
         <artifactId>catalog-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>

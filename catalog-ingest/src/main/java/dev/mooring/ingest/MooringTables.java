@@ -1,0 +1,16 @@
+package dev.mooring.ingest;
+
+import dev.mooring.LoadJob;
+import org.apache.iceberg.Table;
+
+/** Deleting the files of a refused commit is safe only on the word of Mooring's engine. */
+final class MooringTables {
+  private MooringTables() {}
+
+  /** Throws an IllegalArgumentException unless a MooringCatalog loaded this table. */
+  static Table require(Table table) {
+    // Naming a job makes this check, and changes nothing.
+    LoadJob.of(table, "any");
+    return table;
+  }
+}
