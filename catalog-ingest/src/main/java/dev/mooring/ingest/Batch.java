@@ -54,6 +54,7 @@ final class Batch {
 
   /** Only for a batch that was never offered to the table. */
   void discard() {
+    fanout.release();
     files.discard();
   }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** Spreads one commit's rows over partitions, within a limit on memory. One thread at a time. */
 final class Fanout {
   /** A finished file stays in memory until the commit, with its metrics for each column. */
-  private static final long ENTRY_BYTES = 1_500;
+  private static final long ENTRY_BYTES = 2_500;
 
   private static final long ENTRY_BYTES_PER_COLUMN = 500;
 
@@ -20,9 +20,10 @@ final class Fanout {
   private final long targetFileBytes;
   private final long memoryLimit;
   private final Executor uploads;
+  private final SpillFile spillFile = new SpillFile();
   private final Map<Row.Partition, PartitionWriter> writers = new HashMap<>();
-  private long rows;
-  private long memory;
+  private long heldMemory;
+  private long fileMemory;
   private long entryBytes;
 
   Fanout(NewFiles files, long targetFileBytes, long memoryLimit, Executor uploads) {
@@ -35,44 +36,60 @@ final class Fanout {
   void add(Row row) {
     PartitionWriter writer = writers.get(row.partition());
     if (writer == null) {
-      writer = new PartitionWriter(row.partition(), files, targetFileBytes);
+      writer = new PartitionWriter(row.partition(), files, spillFile, targetFileBytes);
       writers.put(row.partition(), writer);
       entryBytes = ENTRY_BYTES + ENTRY_BYTES_PER_COLUMN * row.partition().layout().leafColumns();
     }
-    long before = writer.memory();
-    writer.add(row, rows++);
-    memory += writer.memory() - before;
-    if (memory > memoryLimit) {
+    heldMemory -= writer.heldMemory();
+    fileMemory -= writer.fileMemory();
+    writer.add(row);
+    // Open files grow, so they are let in only while they take less than half.
+    if (writer.heldMemory() >= writer.emptyFileMemory() && fileMemory < memoryLimit / 2) {
+      writer.openFile();
+    }
+    heldMemory += writer.heldMemory();
+    fileMemory += writer.fileMemory();
+    if (heldMemory + fileMemory > memoryLimit) {
       freeMemory();
     }
   }
 
-  /** Rows that are not encoded yet count at their size in memory. */
+  /** Rows that are not in Parquet yet count at their size in memory, or in the spill file. */
   long bytes() {
-    return files.finishedBytes()
-        + writers.values().stream().mapToLong(PartitionWriter::unfinishedBytes).sum();
+    long open = writers.values().stream().mapToLong(PartitionWriter::openFileLength).sum();
+    return files.finishedBytes() + open + heldMemory + spillFile.length();
   }
 
-  /** Whether only a commit can free more memory. */
+  /** Only a commit frees the entries. Those of its last files take the place of their rows. */
   boolean hasTooManyFiles() {
-    return (files.finishedCount() + writers.size()) * entryBytes > memoryLimit / 2;
+    long finished = files.finishedCount() * entryBytes;
+    return finished > memoryLimit / 2
+        || finished + writers.size() * entryBytes > memoryLimit * 3 / 2;
   }
 
   void finishAll() {
     finish(List.copyOf(writers.values()));
+    release();
   }
 
-  /** Prefers partitions that are large and idle, so that busy ones still get large files. */
+  void release() {
+    writers.clear();
+    spillFile.delete();
+  }
+
   private void freeMemory() {
-    List<PartitionWriter> ranked = new ArrayList<>(writers.values());
-    ranked.sort(
-        Comparator.comparingDouble(
-            writer -> -(double) writer.memory() * (rows - writer.lastRow())));
+    writers.values().forEach(PartitionWriter::spill);
+    heldMemory = 0;
+    List<PartitionWriter> largestFirst =
+        writers.values().stream()
+            .filter(writer -> writer.fileMemory() > 0)
+            .sorted(Comparator.comparingLong(PartitionWriter::fileMemory).reversed())
+            .toList();
     int count = 0;
-    while (memory > memoryLimit * 3 / 4) {
-      memory -= ranked.get(count++).memory();
+    while (fileMemory > memoryLimit * 3 / 4) {
+      fileMemory -= largestFirst.get(count++).fileMemory();
     }
-    finish(ranked.subList(0, count));
+    finish(largestFirst.subList(0, count));
   }
 
   /** Returns or throws only when no upload is running, so that the files can then be deleted. */
@@ -80,7 +97,6 @@ final class Fanout {
     AtomicReference<Throwable> failure = new AtomicReference<>();
     List<CompletableFuture<?>> running = new ArrayList<>();
     for (PartitionWriter writer : chosen) {
-      writers.remove(writer.partition());
       running.add(CompletableFuture.runAsync(() -> finishUnlessFailed(writer, failure), uploads));
     }
     running.forEach(CompletableFuture::join);

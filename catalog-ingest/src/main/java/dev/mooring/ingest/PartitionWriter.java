@@ -7,74 +7,83 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one partition's rows to files of the target size. An open Parquet file takes over a
- * megabyte, so it holds rows back until they take as much.
+ * megabyte, so until it is told to open one it holds the rows back, in memory or spilled.
  */
 final class PartitionWriter {
   private static final long FILE_BYTES = 1_250_000;
   private static final long COLUMN_BYTES = 16_000;
-  private static final long DICTIONARY_BYTES = 500_000;
+  private static final long DICTIONARY_BYTES = 250_000;
   private static final long BYTES_BETWEEN_MEASUREMENTS = 64_000;
 
   private final Row.Partition partition;
   private final NewFiles files;
+  private final SpillFile spillFile;
   private final long targetBytes;
-  private final long emptyFileMemory;
   private List<Row> held = new ArrayList<>();
   private long heldBytes;
-  private long lastRow;
+  private long lastBlock = SpillFile.NO_BLOCK;
   private NewFiles.@Nullable OpenFile file;
   private long bytesIntoFile;
   private long nextMeasurement;
   private long fileLength;
   private long fileMemory;
 
-  PartitionWriter(Row.Partition partition, NewFiles files, long targetBytes) {
+  PartitionWriter(Row.Partition partition, NewFiles files, SpillFile spillFile, long targetBytes) {
     this.partition = partition;
     this.files = files;
+    this.spillFile = spillFile;
     this.targetBytes = targetBytes;
-    this.emptyFileMemory = FILE_BYTES + COLUMN_BYTES * partition.layout().leafColumns();
   }
 
-  Row.Partition partition() {
-    return partition;
+  /** Roughly the heap that the rows which are held back take. */
+  long heldMemory() {
+    return heldBytes;
   }
 
-  /** Roughly the heap that {@link #finish} would free. */
-  long memory() {
-    return heldBytes + fileMemory;
+  /** Roughly the heap that the open file takes, if there is one. */
+  long fileMemory() {
+    return fileMemory;
   }
 
-  /** The size of what is not in a finished file yet. */
-  long unfinishedBytes() {
-    return heldBytes + fileLength;
+  long emptyFileMemory() {
+    return FILE_BYTES + COLUMN_BYTES * partition.layout().leafColumns();
   }
 
-  /** The number that the last row came with. */
-  long lastRow() {
-    return lastRow;
+  long openFileLength() {
+    return fileLength;
   }
 
-  void add(Row row, long number) {
-    lastRow = number;
+  void add(Row row) {
     if (file != null) {
       write(row.record(), row.bytes());
-      return;
+    } else {
+      // Each row's own copy of the partition would take memory too.
+      held.add(new Row(partition, row.record(), row.bytes()));
+      heldBytes += row.bytes();
     }
-    // The rows of a partition share one key, since each row's own would count as memory too.
-    held.add(new Row(partition, row.record(), row.bytes()));
-    heldBytes += row.bytes();
-    if (heldBytes >= emptyFileMemory) {
-      writeHeld();
+  }
+
+  void spill() {
+    if (!held.isEmpty()) {
+      lastBlock = spillFile.append(lastBlock, partition.layout(), held);
+      forgetHeld();
     }
+  }
+
+  /** Moves the rows that are held back into a file, which stays open. */
+  void openFile() {
+    spillFile.read(lastBlock, partition.layout(), this::write);
+    lastBlock = SpillFile.NO_BLOCK;
+    held.forEach(row -> write(row.record(), row.bytes()));
+    forgetHeld();
   }
 
   void finish() {
-    writeHeld();
+    openFile();
     finishFile();
   }
 
-  private void writeHeld() {
-    held.forEach(row -> write(row.record(), row.bytes()));
+  private void forgetHeld() {
     held = new ArrayList<>();
     heldBytes = 0;
   }
@@ -87,11 +96,11 @@ final class PartitionWriter {
     file.write(record);
     bytesIntoFile += bytes;
     if (bytesIntoFile >= nextMeasurement) {
-      nextMeasurement = bytesIntoFile + Math.min(BYTES_BETWEEN_MEASUREMENTS, targetBytes);
+      nextMeasurement = bytesIntoFile + Math.min(BYTES_BETWEEN_MEASUREMENTS, targetBytes / 8);
       fileLength = file.length();
       // Parquet does not tell the size of its dictionaries.
       long dictionaries = Math.min(bytesIntoFile / 2, DICTIONARY_BYTES * layout.leafColumns());
-      fileMemory = emptyFileMemory + dictionaries + Math.min(fileLength, files.rowGroupBytes());
+      fileMemory = emptyFileMemory() + dictionaries + Math.min(fileLength, files.rowGroupBytes());
       if (fileLength >= targetBytes) {
         finishFile();
       }

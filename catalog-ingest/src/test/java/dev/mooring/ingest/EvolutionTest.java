@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
@@ -111,6 +112,28 @@ class EvolutionTest extends LakeTest {
     assertThat(rows())
         .extracting(row -> row.getField("day"))
         .containsExactly(LocalDate.ofEpochDay(2));
+  }
+
+  @Test
+  void spilledRowsKeepTheirNullsAndDefaults() {
+    create(SCHEMA, BY_PART, Map.of("format-version", "3"));
+    rival().updateSchema().addColumn("day", Types.DateType.get(), Expressions.lit(1)).commit();
+    Schema now = rival().schema();
+    try (RowWriter writer = writer().memoryBytes(16 << 20).open()) {
+      range(0, 60_000)
+          .forEach(
+              id ->
+                  writer.write(
+                      id % 2 == 0 ? row(id, (int) (id % 20)) : record(now, id, (int) (id % 20))));
+    }
+    assertThat(files()).hasSize(20);
+    assertThat(ids()).isEqualTo(range(0, 60_000));
+    assertThat(rows())
+        .allMatch(
+            row ->
+                Objects.equals(
+                    row.getField("day"),
+                    row.get(0, Long.class) % 2 == 0 ? LocalDate.ofEpochDay(1) : null));
   }
 
   @Test

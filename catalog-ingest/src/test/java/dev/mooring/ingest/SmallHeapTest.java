@@ -17,13 +17,13 @@ class SmallHeapTest extends LakeTest {
   private static final int PARTITIONS = 2_000;
   private static final int ROWS = 400_000;
 
-  /** Half of the rows go to a few busy partitions, and the rest move through all of them. */
+  /** Half of the rows go to a few busy partitions, and the rest take turns over all of them. */
   public static void main(String[] arguments) {
     try (MooringCatalog catalog = Mooring.open("lake", settings(Path.of(arguments[0])));
         RowWriter writer = RowWriter.builder(catalog.loadTable(NAME)).commitEvery(NEVER).open()) {
       String padding = "x".repeat(200);
       for (long id = 0; id < ROWS; id++) {
-        long part = id % 2 == 0 ? id % 8 : id * PARTITIONS / ROWS;
+        long part = id % 2 == 0 ? id % 8 : id / 2 % PARTITIONS;
         writer.write(record(SCHEMA, id, (int) part, padding + id));
       }
     }
@@ -57,6 +57,6 @@ class SmallHeapTest extends LakeTest {
     assertThat(files.stream().mapToLong(task -> task.file().recordCount()).sum()).isEqualTo(ROWS);
     assertThat(files.stream().map(task -> task.partition().get(0, Integer.class)).distinct())
         .hasSize(PARTITIONS);
-    assertThat(files.size()).as("files").isLessThan(PARTITIONS + 500);
+    assertThat(files.size()).as("files").isLessThan(PARTITIONS + 100);
   }
 }

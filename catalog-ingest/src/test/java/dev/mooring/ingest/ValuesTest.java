@@ -172,6 +172,26 @@ class ValuesTest extends LakeTest {
             record(schema, 1L, good), record(schema, 2L, good), record(schema, 3L, good));
   }
 
+  @ParameterizedTest
+  @MethodSource({"scalars", "others"})
+  void eachTypeSurvivesBeingSpilled(Type type, Object good) {
+    Schema schema = schemaOf(type);
+    create(schema, PartitionSpec.unpartitioned(), FORMAT_3);
+    Record[] records = {
+      record(schema, 1L, good), record(schema, 2L, good), record(schema, 3L, good)
+    };
+    appendThroughTheSpillFile(records);
+    assertThat(rows()).containsExactly(records);
+  }
+
+  private void appendThroughTheSpillFile(Record... records) {
+    NewFiles files = new NewFiles(table, 1 << 20);
+    Fanout withoutMemory = new Fanout(files, 1 << 20, 0, Runnable::run);
+    Stream.of(records).map(new RowChecker(table)::check).forEach(withoutMemory::add);
+    withoutMemory.finishAll();
+    table.newAppend().appendFile(files.finished().get(0)).commit();
+  }
+
   static Stream<Arguments> conversions() {
     return Stream.of(
         arguments(Types.LongType.get(), 7, 7L),
@@ -199,15 +219,15 @@ class ValuesTest extends LakeTest {
     Schema schema =
         new Schema(
             optional(1, "later", Types.UnknownType.get()),
-            optional(2, "json", Types.VariantType.get()));
+            optional(2, "json", Types.VariantType.get()),
+            optional(3, "1 odd.näme", Types.StringType.get()));
     create(schema, PartitionSpec.unpartitioned(), FORMAT_3);
     VariantMetadata names = Variants.metadata("a");
     ShreddedObject object = Variants.object(names);
     object.put("a", Variants.of(7));
     try (RowWriter writer = writer().open()) {
       writer.write(record(schema, null, Variant.of(names, object)));
-      writer.flush();
-      writer.write(record(schema, null, Variant.of(names, object)));
+      appendThroughTheSpillFile(record(schema, null, Variant.of(names, object)));
       assertThatThrownBy(() -> writer.write(record(schema, null, "{}")))
           .hasMessageStartingWith("Column json takes");
       assertThatThrownBy(() -> writer.write(record(schema, 1))).hasMessageEndingWith("only null");
