@@ -16,6 +16,7 @@
   <properties>
     <mooring.unpublished>true</mooring.unpublished>
     <mooring.allowHadoop>true</mooring.allowHadoop>
+    <kafka.version>4.3.2</kafka.version>
   </properties>
 
   <dependencies>
@@ -24,28 +25,25 @@
       <artifactId>catalog-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-data</artifactId>
-      <version>${iceberg.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-parquet</artifactId>
-      <version>${iceberg.version}</version>
+      <groupId>dev.mooring</groupId>
+      <artifactId>catalog-ingest</artifactId>
     </dependency>
 
-    <!-- Parquet needs Hadoop's classes; the catalog does not. -->
+    <!-- The Kafka example's client, and the broker that it starts. -->
     <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
-      <version>${hadoop.version}</version>
-      <scope>runtime</scope>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-runtime</artifactId>
-      <version>${hadoop.version}</version>
-      <scope>runtime</scope>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
     </dependency>
 
     <!-- Every backend and driver, so that any catalog file works. You need only your own. -->

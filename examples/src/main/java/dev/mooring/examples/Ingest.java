@@ -1,71 +1,49 @@
 package dev.mooring.examples;
 
+import static org.apache.iceberg.types.Types.NestedField.required;
+
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
+import dev.mooring.ingest.RowWriter;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import org.apache.iceberg.DataFile;
+import java.time.LocalDate;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.Record;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.types.Types.DateType;
+import org.apache.iceberg.types.Types.LongType;
 
-/** Several writers append Parquet files to one table at once. No writer needs a retry loop. */
+/** Writes rows to a partitioned table, and counts them back out. Each run adds a thousand. */
 public final class Ingest {
-  private static final int WRITERS = 4;
-  private static final int BATCHES_EACH = 3;
-  private static final int ROWS_PER_BATCH = 250;
-
   private Ingest() {}
 
-  public static void main(String[] arguments)
-      throws IOException, InterruptedException, ExecutionException {
+  public static void main(String[] arguments) throws IOException {
+    var name = TableIdentifier.of("web", "visits");
+    var schema = new Schema(required(1, "id", LongType.get()), required(2, "day", DateType.get()));
     try (MooringCatalog catalog = Mooring.open(Path.of(arguments[0]))) {
-      Table table = Orders.createIfMissing(catalog);
-      Orders.Totals before = Orders.read(table);
-      PointerHistory history = new PointerHistory(table);
-      System.out.printf("%s is at %s and holds %s.%n", Orders.NAME, table.location(), before);
-      System.out.printf("%d writers commit %d files each, at once.%n%n", WRITERS, BATCHES_EACH);
-
-      List<Callable<Orders.Totals>> writers = new ArrayList<>();
-      for (int i = 0; i < WRITERS; i++) {
-        String name = "writer " + (i + 1);
-        long firstId = before.rows() + 1 + (long) i * BATCHES_EACH * ROWS_PER_BATCH;
-        writers.add(() -> write(catalog.loadTable(Orders.NAME), name, firstId));
+      if (!catalog.namespaceExists(name.namespace())) {
+        catalog.createNamespace(name.namespace());
       }
-      Orders.Totals expected = before;
-      ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
-      try {
-        for (Future<Orders.Totals> written : threads.invokeAll(writers)) {
-          expected = expected.plus(written.get());
+      if (!catalog.tableExists(name)) {
+        catalog.createTable(name, schema, PartitionSpec.builderFor(schema).month("day").build());
+      }
+      Table table = catalog.loadTable(name);
+      try (RowWriter writer = RowWriter.open(table)) {
+        for (long id = 0; id < 1000; id++) {
+          LocalDate day = LocalDate.of(2026, 1, 1).plusDays(id % 90);
+          writer.write(GenericRecord.create(schema).copy("id", id, "day", day));
         }
-      } finally {
-        threads.shutdown();
       }
-
-      table.refresh();
-      history.print(table);
-      Orders.Totals found = Orders.read(table);
-      if (!found.equals(expected)) {
-        throw new IllegalStateException("Expected " + expected + ", but read " + found);
+      try (var rows = IcebergGenerics.read(table).build()) {
+        long count = StreamSupport.stream(rows.spliterator(), false).count();
+        System.out.printf(
+            "Wrote 1000 rows. %s now holds %d, at %s%n", name, count, table.location());
       }
-      System.out.printf("%nRead back %s, as expected.%n", found);
     }
-  }
-
-  private static Orders.Totals write(Table table, String writer, long firstId) throws IOException {
-    Orders.Totals written = Orders.Totals.NONE;
-    for (int batch = 0; batch < BATCHES_EACH; batch++) {
-      List<Record> rows = Orders.sample(firstId + written.rows(), ROWS_PER_BATCH);
-      DataFile file = Orders.writeParquet(table, rows);
-      table.newAppend().appendFile(file).set(PointerHistory.WRITER, writer).commit();
-      written = written.plus(Orders.Totals.of(rows));
-    }
-    return written;
   }
 }

@@ -1,5 +1,7 @@
 package dev.mooring.examples;
 
+import static org.apache.iceberg.types.Types.NestedField.required;
+
 import dev.mooring.AuditBranch;
 import dev.mooring.CatalogBranches;
 import dev.mooring.CatalogRef;
@@ -7,30 +9,70 @@ import dev.mooring.LoadJob;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.Publication;
+import dev.mooring.Range;
+import dev.mooring.ingest.BadValueException;
+import dev.mooring.ingest.Compaction;
+import dev.mooring.ingest.RowWriter;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.types.Types;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types.DateType;
+import org.apache.iceberg.types.Types.LongType;
 
 /** The manual's Java, here so that the compiler checks it. A test keeps the two alike. */
 final class Snippets {
   private Snippets() {}
 
-  static void firstCommit(DataFile dataFile) {
+  static void firstRows() throws IOException {
+    var name = TableIdentifier.of("web", "visits");
+    var schema = new Schema(required(1, "id", LongType.get()), required(2, "day", DateType.get()));
     try (MooringCatalog catalog = Mooring.open(Path.of("lake.properties"))) {
-      TableIdentifier name = TableIdentifier.of("sales", "orders");
       if (!catalog.tableExists(name)) {
-        Schema schema = new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
         catalog.createNamespace(name.namespace());
-        catalog.createTable(name, schema);
+        catalog.createTable(name, schema, PartitionSpec.builderFor(schema).month("day").build());
       }
-      Table orders = catalog.loadTable(name);
-      orders.newAppend().appendFile(dataFile).commit(); // From any thread, with no retry loop.
+      Table table = catalog.loadTable(name);
+      try (RowWriter writer = RowWriter.open(table)) { // Any thread may write. Closing commits.
+        for (long id = 0; id < 1000; id++) {
+          LocalDate day = LocalDate.of(2026, 1, 1).plusDays(id % 90);
+          writer.write(GenericRecord.create(schema).copy("id", id, "day", day));
+        }
+      }
+      try (var rows = IcebergGenerics.read(table).build()) {
+        System.out.println(StreamSupport.stream(rows.spliterator(), false).count() + " rows");
+      }
     }
+  }
+
+  static void loadLines(Table table, List<Record> lines) {
+    try (RowWriter writer = RowWriter.builder(table).job("orders-feed").open()) {
+      long resumeAt = writer.positions().getOrDefault("orders.csv", 0L);
+      for (int line = (int) resumeAt; line < lines.size(); line++) {
+        Range range = new Range(line, line + 1L);
+        try {
+          writer.write(lines.get(line), "orders.csv", range);
+        } catch (BadValueException e) {
+          System.err.println("Line " + line + ": " + e.getMessage());
+          writer.skip("orders.csv", range);
+        }
+      }
+    }
+  }
+
+  static Compaction.Result compact(Table table) {
+    Compaction.Result result = Compaction.of(table).run();
+    return result;
   }
 
   static void audit(Table table, DataFile file) {

@@ -9,12 +9,30 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class IngestTest {
+  static final TableIdentifier VISITS = TableIdentifier.of("web", "visits");
+
   private Path file;
+
+  static List<Long> ids(Table table) throws IOException {
+    try (CloseableIterable<Record> rows = IcebergGenerics.read(table).build()) {
+      return StreamSupport.stream(rows.spliterator(), false)
+          .map(row -> row.get(0, Long.class))
+          .sorted()
+          .toList();
+    }
+  }
 
   @BeforeEach
   void writeCatalogFile(@TempDir Path folder) throws IOException {
@@ -33,20 +51,21 @@ class IngestTest {
     Ingest.main(new String[] {file.toString()});
 
     try (MooringCatalog catalog = Mooring.open(file)) {
-      assertThat(Orders.read(catalog.loadTable(Orders.NAME)))
-          .isEqualTo(Orders.Totals.of(Orders.sample(1, 6000)));
+      Table table = catalog.loadTable(VISITS);
+      assertThat(ids(table)).isEqualTo(LongStream.range(0, 2000).map(i -> i / 2).boxed().toList());
+      assertThat(table.currentSnapshot().summary()).containsEntry("changed-partition-count", "3");
     }
   }
 
   @Test
   void anotherTableOfThatNameIsLeftAlone() throws IOException {
     try (MooringCatalog catalog = Mooring.open(file)) {
-      catalog.createNamespace(Orders.NAME.namespace());
-      catalog.createTable(Orders.NAME, Orders.SCHEMA.select("order_id"));
+      catalog.createNamespace(VISITS.namespace());
+      catalog.createTable(VISITS, Orders.SCHEMA.select("order_id"));
 
       assertThatThrownBy(() -> Ingest.main(new String[] {file.toString()}))
-          .hasMessageContaining("other columns");
-      assertThat(catalog.loadTable(Orders.NAME).snapshots()).isEmpty();
+          .hasMessageContaining("Column id is not in the table");
+      assertThat(catalog.loadTable(VISITS).snapshots()).isEmpty();
     }
   }
 }

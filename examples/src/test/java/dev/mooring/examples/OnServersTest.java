@@ -82,9 +82,9 @@ class OnServersTest {
   private static void assertIngests(Path file, String storage) throws Exception {
     Ingest.main(new String[] {file.toString()});
     try (MooringCatalog catalog = Mooring.open(file)) {
-      Table orders = catalog.loadTable(Orders.NAME);
-      assertThat(orders.location()).startsWith(storage);
-      assertThat(Orders.read(orders).rows()).isEqualTo(3000);
+      Table visits = catalog.loadTable(IngestTest.VISITS);
+      assertThat(visits.location()).startsWith(storage);
+      assertThat(IngestTest.ids(visits)).hasSize(1000).doesNotHaveDuplicates();
     }
   }
 }
