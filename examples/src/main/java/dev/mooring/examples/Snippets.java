@@ -6,6 +6,8 @@ import dev.mooring.AuditBranch;
 import dev.mooring.CatalogBranches;
 import dev.mooring.CatalogRef;
 import dev.mooring.LoadJob;
+import dev.mooring.Maintenance;
+import dev.mooring.MaintenanceReport;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.Publication;
@@ -105,6 +107,13 @@ final class Snippets {
     }
     Map<TableIdentifier, Table> marts = catalog.loadTables(List.of(daily, monthly));
     return marts;
+  }
+
+  static String maintain(MooringCatalog catalog, TableIdentifier name) {
+    Maintenance maintenance = Maintenance.of(catalog, name);
+    MaintenanceReport done = maintenance.run();
+    List<String> orphans = maintenance.dryRun().removeOrphans().files();
+    return done + "; orphans: " + orphans;
   }
 
   static void register(MooringCatalog catalog) {

@@ -2,11 +2,11 @@ package dev.mooring.internal.change;
 
 import dev.mooring.internal.batch.SnapshotLoads;
 import dev.mooring.internal.commit.StagedChange;
-import dev.mooring.internal.files.SnapshotCopies;
 import dev.mooring.internal.files.TableFiles;
 import dev.mooring.spi.Metadata;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.StreamSupport;
@@ -17,6 +17,7 @@ import org.apache.iceberg.SnapshotAncestryValidator;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,7 @@ public final class SnapshotChange extends RecordedChange {
   private @Nullable Producer kept;
 
   private Map<String, String> labels = Map.of();
+  private volatile @Nullable Snapshot made;
 
   SnapshotChange(OperationContext context, List<RecordedCall> calls, boolean mayMerge) {
     super(context, calls);
@@ -86,6 +88,18 @@ public final class SnapshotChange extends RecordedChange {
   /** Whether it only adds files, and nobody has asked for its own snapshot. */
   boolean isPlainAppend() {
     return mayMerge && isAppendOf(PLAIN_CALLS);
+  }
+
+  /** The snapshot that carries it, as a version that includes the commit has it. */
+  public Snapshot snapshotIn(TableMetadata committed) {
+    Snapshot staged = Objects.requireNonNull(made);
+    // After a lost reply, the version may be so much later that the snapshot has expired.
+    return Objects.requireNonNullElse(committed.snapshot(staged.snapshotId()), staged);
+  }
+
+  void shareSnapshotOf(SnapshotChange whole) {
+    made = whole.made;
+    shareEventsOf(whole);
   }
 
   boolean isEmptyAppend() {
@@ -148,6 +162,7 @@ public final class SnapshotChange extends RecordedChange {
       producer = newProducer(base);
     }
     Snapshot snapshot = (Snapshot) producer.builder().apply();
+    made = snapshot;
     TableMetadata.Builder next = TableMetadata.buildFrom(base).assignUUID();
     TableMetadata result =
         (lastCall("stageOnly").isPresent()
@@ -168,7 +183,7 @@ public final class SnapshotChange extends RecordedChange {
 
   private Producer newProducer(TableMetadata base) {
     CapturingOperations operations = capturing(withParent(base), context.snapshotId());
-    SnapshotUpdate<?> builder = (SnapshotUpdate<?>) context.newBuilder(operations);
+    SnapshotUpdate<?> builder = newBuilder(operations, base);
     // An append seldom reads a manifest, so threads would only slow it down.
     int scanners = context.role().isAppend() ? 1 : context.env().parallelism();
     int writers = calls.size() < MANY_FILES ? 1 : context.env().parallelism();
@@ -188,14 +203,24 @@ public final class SnapshotChange extends RecordedChange {
     return new Producer(builder, operations, base, labels);
   }
 
+  /**
+   * Maintenance merges main's manifests beside the lane, so appends leave them alone. It cannot
+   * merge a branch's, whose head an audit relies on, so there all appends do.
+   */
+  private SnapshotUpdate<?> newBuilder(CapturingOperations operations, TableMetadata base) {
+    if (!context.role().isAppend()
+        || context.maintenance().ifEnabled(new Metadata.OfTable(base)).isEmpty()) {
+      return (SnapshotUpdate<?>) context.newBuilder(operations);
+    }
+    Table table = operations.asTable(context.tableName());
+    return branch.equals(SnapshotRef.MAIN_BRANCH) ? table.newFastAppend() : table.newAppend();
+  }
+
   /** A small append reads no snapshot but its parent. */
   private TableMetadata withParent(TableMetadata base) {
-    if (cost != Cost.SMALL) {
-      return forBuilder(base);
-    }
-    Snapshot parent = SnapshotUtil.latestSnapshot(base, branch);
-    return SnapshotCopies.replace(
-        base, each -> each == parent ? SnapshotCopies.readingFrom(context.files(), each) : each);
+    return cost == Cost.SMALL
+        ? forBuilderOn(base, SnapshotUtil.latestSnapshot(base, branch))
+        : forBuilder(base);
   }
 
   /**

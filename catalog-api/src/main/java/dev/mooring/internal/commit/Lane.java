@@ -38,7 +38,11 @@ public final class Lane {
   private int commitsSinceCopy;
 
   final CommitQueue.Line line = new CommitQueue.Line();
+  final SubmissionOrder order = new SubmissionOrder();
+  final Room undecided;
+  final Room unanswered;
   final TurnScheduler turns;
+  final Pacer pacer;
 
   Lane(
       Environment env,
@@ -50,8 +54,11 @@ public final class Lane {
     this.env = env;
     this.store = store;
     this.cache = cache;
+    this.undecided = new Room(env);
+    this.unanswered = new Room(env);
     this.requests = new BoundedExecutor(env, REQUESTS_AT_ONCE);
     this.turns = turns;
+    this.pacer = new Pacer(env, name);
     this.name = name;
     this.kind = first.metadata().kind();
     this.uuid = first.metadata().uuid();

@@ -6,6 +6,7 @@ import dev.mooring.internal.batch.Labels;
 import dev.mooring.internal.batch.Load;
 import dev.mooring.internal.batch.SnapshotLoads;
 import dev.mooring.internal.change.RefConflicts;
+import dev.mooring.internal.retention.AuditHolds;
 import dev.mooring.internal.table.ComputedChange;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -48,6 +49,7 @@ public final class AuditSteps {
     ComputedChange.ensureSnapshot(table);
     long head = table.currentSnapshot().snapshotId();
     edit(now -> TableMetadata.buildFrom(now).setBranchSnapshot(head, branch).build());
+    edit(now -> AuditHolds.begin(now, branch, ComputedChange.currentTimeMillis(table)));
   }
 
   /** {@code seen} is the table as the caller had it. */
@@ -90,6 +92,7 @@ public final class AuditSteps {
       edit(loads::record);
     }
     edit(now -> TableMetadata.buildFrom(now).removeRef(branch).build());
+    edit(now -> AuditHolds.end(now, branch));
   }
 
   /** The branch's own snapshots, oldest first. */

@@ -12,11 +12,8 @@ import dev.mooring.simulation.schedule.Dice;
 import dev.mooring.simulation.world.Client;
 import dev.mooring.simulation.world.Server;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,19 +22,10 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
 
 /** One user, for the length of one operation. */
 final class Session {
-  private static final List<Class<? extends Throwable>> PROGRAMMING_ERRORS =
-      List.of(
-          NullPointerException.class,
-          ClassCastException.class,
-          IndexOutOfBoundsException.class,
-          NoSuchElementException.class,
-          ConcurrentModificationException.class,
-          StackOverflowError.class,
-          AssertionError.class);
-
   final Workload workload;
   final Client client;
   final Dice dice;
@@ -90,18 +78,27 @@ final class Session {
     call.mayLeaveFiles(!isMooring());
     try {
       client.call(() -> body.accept(call));
-      history.returned(call);
-    } catch (Violation violation) {
-      workload.judge.report(violation);
+      end(call, null);
     } catch (Throwable failure) {
-      history.threw(call, failure, failure instanceof CommitStateUnknownException);
-      if (isProgrammingError(failure)) {
-        workload.judge.report(new Violation(Rule.SOUND, call + " threw " + failure.getClass()));
-      }
+      end(call, failure);
     }
     manifests.release(call.end());
     checkHandles();
     return call.end();
+  }
+
+  void end(Call call, @Nullable Throwable failure) {
+    History history = workload.judge.history();
+    if (failure == null) {
+      history.returned(call);
+    } else if (failure instanceof Violation violation) {
+      workload.judge.report(violation);
+    } else {
+      history.threw(call, failure, failure instanceof CommitStateUnknownException);
+      if (Violation.isProgrammingError(failure)) {
+        workload.judge.report(new Violation(Rule.SOUND, call + " threw " + failure.getClass()));
+      }
+    }
   }
 
   /** A handle on some table: mostly one that this process has loaded before, however stale. */
@@ -149,17 +146,6 @@ final class Session {
             ? Optional.of(seen.location())
             : workload.judge.remainsOf(seen.subject());
     return file.filter(workload.registered::add);
-  }
-
-  /** Iceberg's own readers throw such errors too, at a file that is cut short. */
-  private static boolean isProgrammingError(Throwable failure) {
-    return PROGRAMMING_ERRORS.stream().anyMatch(type -> type.isInstance(failure))
-        && Arrays.stream(failure.getStackTrace())
-            .map(StackTraceElement::getClassName)
-            .filter(name -> !name.startsWith("java."))
-            .findFirst()
-            .filter(name -> name.startsWith("org.apache."))
-            .isEmpty();
   }
 
   /** A user soon gives up a handle whose table has gone. */
