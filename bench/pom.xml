@@ -35,6 +35,17 @@
     </dependency>
     <dependency>
       <groupId>dev.mooring</groupId>
+      <artifactId>catalog-ingest</artifactId>
+      <exclusions>
+        <!-- The stock Hive catalog brings the whole of Hadoop. -->
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.mooring</groupId>
       <artifactId>catalog-jdbc</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
   @Parameters(
       arity = "0..1",
-      description = "commits, neighbour, long-run, steady, listing or guarantees")
+      description = "commits, neighbour, long-run, steady, rows, listing or guarantees")
   private String measurement = "commits";
 
   @Option(names = "--server", description = "sqlite, or a catalog server that scripts/server knows")
@@ -86,9 +86,9 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     require(
-        List.of("commits", "neighbour", "long-run", "steady", "listing", "guarantees")
+        List.of("commits", "neighbour", "long-run", "steady", "rows", "listing", "guarantees")
             .contains(measurement),
-        "Measure commits, neighbour, long-run, steady, listing or guarantees");
+        "Measure commits, neighbour, long-run, steady, rows, listing or guarantees");
     require(
         seconds > 0 && rounds > 0 && tries > 0,
         "--seconds, --rounds and --tries must be at least 1");
@@ -107,6 +107,7 @@ public final class Bench implements Callable<Integer> {
         case "long-run" -> runLong(site, delay);
         case "steady" ->
             System.out.println(new Steady(site, Duration.ofMinutes(1), delay).measure());
+        case "rows" -> writeRows(site, delay);
         case "listing" -> System.out.println(Listing.measure(site, tables));
         case "guarantees" -> System.out.println(Guarantees.measure(site, server, reports));
         default -> compare(site, delay);
@@ -147,6 +148,15 @@ public final class Bench implements Callable<Integer> {
     if (chart != null) {
       Files.writeString(chart, LongRunChart.of(results));
     }
+  }
+
+  private void writeRows(Site site, Duration delay) throws IOException {
+    RowRates rates = new RowRates(site, Duration.ofSeconds(seconds), delay);
+    System.out.println(RowRates.HEADER);
+    for (int partitions : List.of(1, 8)) {
+      System.out.println(rates.measure(partitions, warmUps, rounds));
+    }
+    RowHeap.measure(site);
   }
 
   private void require(boolean holds, String otherwise) {
