@@ -9,12 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -30,7 +30,8 @@ final class RowHeap {
 
   /** The child prints its results. */
   static void measure(Site site) throws IOException {
-    Path file = Files.createTempFile("mooring-bench-", ".properties");
+    // The file names the catalog.
+    Path file = Files.createTempDirectory("mooring-bench-").resolve(Site.CATALOG + ".properties");
     try {
       Properties settings = new Properties();
       settings.putAll(site.plainProperties());
@@ -53,7 +54,7 @@ final class RowHeap {
         throw new IllegalStateException("The rows did not fit the heap, or could not be written");
       }
     } finally {
-      Files.delete(file);
+      FileUtils.deleteQuietly(file.getParent().toFile());
     }
   }
 
@@ -61,8 +62,7 @@ final class RowHeap {
     System.out.printf("%nIn a heap of %d MB, with the default settings%n%n", HEAP_MB);
     System.out.println("| Rows | Partitions | Seconds | Files | Commits | Most MB in use |");
     System.out.println("| --- | --- | --- | --- | --- | --- |");
-    try (MooringCatalog catalog =
-        Mooring.open(Site.CATALOG, Map.of("catalog-file", arguments[0]))) {
+    try (MooringCatalog catalog = Mooring.open(Path.of(arguments[0]))) {
       write(catalog, ROWS, PARTITIONS);
       write(catalog, 10 * ROWS, 10 * PARTITIONS);
     }

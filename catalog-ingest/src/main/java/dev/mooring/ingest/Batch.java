@@ -30,7 +30,11 @@ final class Batch {
 
   void add(RowQueue.Chunk chunk) {
     chunk.rows().forEach(fanout::add);
-    chunk.ranges().forEach((source, range) -> ranges.merge(source, range, RowQueue::join));
+    chunk
+        .ranges()
+        .forEach(
+            (source, range) ->
+                ranges.merge(source, range, (first, next) -> new Range(first.from(), next.to())));
     rows += chunk.rows().size();
   }
 

@@ -2,8 +2,10 @@ package dev.mooring.ingest;
 
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.ValidationException;
 
 /**
  * Packs a table's small Parquet files on main into files of its target size, on the calling thread
@@ -33,6 +35,7 @@ public final class Compaction {
    *
    * @throws ValidationException if another commit has removed one of the files or deleted rows from
    *     it by position, or if the history that would tell has expired
+   * @throws CancellationException if the thread is interrupted while it rewrites
    */
   public Result run() {
     return run(

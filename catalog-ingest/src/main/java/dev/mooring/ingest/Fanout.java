@@ -21,7 +21,7 @@ final class Fanout {
   private final long memoryLimit;
   private final Executor uploads;
   private final SpillFile spillFile = new SpillFile();
-  private final Map<Row.Partition, PartitionWriter> writers = new HashMap<>();
+  private final Map<Partition, PartitionWriter> writers = new HashMap<>();
   private long heldMemory;
   private long fileMemory;
   private long entryBytes;

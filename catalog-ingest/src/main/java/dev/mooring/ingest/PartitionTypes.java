@@ -16,14 +16,14 @@ final class PartitionTypes {
   private PartitionTypes() {}
 
   static boolean areCurrent(DataFile file, Table table) {
-    Class<?>[] classes = table.specs().get(file.specId()).javaClasses();
+    Class<?>[] classes = specOf(file, table).javaClasses();
     return IntStream.range(0, classes.length)
         .allMatch(i -> Objects.equals(value(file, i), widen(value(file, i), classes[i])));
   }
 
   /** The same file, with its partition in the types that the table has now. */
   static DataFile toCurrent(DataFile file, Table table) {
-    PartitionSpec spec = table.specs().get(file.specId());
+    PartitionSpec spec = specOf(file, table);
     if (areCurrent(file, table)) {
       return file;
     }
@@ -47,6 +47,11 @@ final class PartitionTypes {
                 file.lowerBounds(),
                 file.upperBounds()))
         .build();
+  }
+
+  private static PartitionSpec specOf(DataFile file, Table table) {
+    return Objects.requireNonNull(
+        table.specs().get(file.specId()), "The file's partition spec is gone");
   }
 
   private static @Nullable Object value(DataFile file, int position) {

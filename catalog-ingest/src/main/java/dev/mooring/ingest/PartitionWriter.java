@@ -15,7 +15,7 @@ final class PartitionWriter {
   private static final long DICTIONARY_BYTES = 250_000;
   private static final long BYTES_BETWEEN_MEASUREMENTS = 64_000;
 
-  private final Row.Partition partition;
+  private final Partition partition;
   private final NewFiles files;
   private final SpillFile spillFile;
   private final long targetBytes;
@@ -28,7 +28,7 @@ final class PartitionWriter {
   private long fileLength;
   private long fileMemory;
 
-  PartitionWriter(Row.Partition partition, NewFiles files, SpillFile spillFile, long targetBytes) {
+  PartitionWriter(Partition partition, NewFiles files, SpillFile spillFile, long targetBytes) {
     this.partition = partition;
     this.files = files;
     this.spillFile = spillFile;

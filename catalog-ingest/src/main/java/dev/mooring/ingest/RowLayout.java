@@ -2,7 +2,6 @@ package dev.mooring.ingest;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -21,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** One schema and partitioning of a table. It turns records into rows, on any thread. */
 final class RowLayout {
   private static final int ROW_OVERHEAD_BYTES = 32;
+  private static final int RECENT_PARTITIONS = 251;
 
   private final Schema schema;
   private final PartitionSpec spec;
   private final StructCopier copier;
   private final List<Function<Record, @Nullable Object>> partitionValues;
   private final int leafColumns;
+  private final @Nullable Partition[] recent = new Partition[RECENT_PARTITIONS];
 
   RowLayout(TableMetadata table) {
     List<Schema> newestFirst = new ArrayList<>(table.schemas());
@@ -68,8 +69,18 @@ final class RowLayout {
     for (int i = 0; i < values.length; i++) {
       values[i] = partitionValues.get(i).apply(copy);
     }
-    return new Row(
-        new Row.Partition(this, Arrays.asList(values)), copy, size.bytes + ROW_OVERHEAD_BYTES);
+    return new Row(shared(new Partition(this, values)), copy, size.bytes + ROW_OVERHEAD_BYTES);
+  }
+
+  /** The encoding thread finds a shared instance faster. A race here only costs a second one. */
+  private Partition shared(Partition partition) {
+    int slot = Math.floorMod(partition.hashCode(), RECENT_PARTITIONS);
+    Partition known = recent[slot];
+    if (known != null && known.equals(partition)) {
+      return known;
+    }
+    recent[slot] = partition;
+    return partition;
   }
 
   /** Iceberg's PartitionKey would do, but for the state that its copies share between threads. */

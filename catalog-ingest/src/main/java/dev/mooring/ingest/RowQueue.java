@@ -1,16 +1,13 @@
 package dev.mooring.ingest;
 
 import dev.mooring.Range;
-import dev.mooring.internal.batch.Spans;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +24,8 @@ final class RowQueue {
   private final long capacityBytes;
   private final long chunkBytes;
   private final long commitNanos;
-  private final Map<String, Long> ends;
-  private final Map<String, Long> starts = new HashMap<>();
+  private final SourcePositions positions;
   private List<Row> rows = new ArrayList<>();
-  private Map<String, Range> ranges = new HashMap<>();
   private long bytes;
 
   // These count calls: those accepted, those in a batch that has ended, and so on.
@@ -43,15 +38,11 @@ final class RowQueue {
   private boolean closed;
   private boolean failed;
 
-  RowQueue(WriterOptions options, Map<String, Long> positions) {
+  RowQueue(WriterOptions options, Map<String, Long> committedPositions) {
     this.capacityBytes = options.queueBytes();
     this.chunkBytes = Math.max(1, capacityBytes / 4);
     this.commitNanos = TimeUnit.NANOSECONDS.convert(options.commitInterval());
-    this.ends = new HashMap<>(positions);
-  }
-
-  static Range join(Range first, Range next) {
-    return new Range(first.from(), next.to());
+    this.positions = new SourcePositions(committedPositions);
   }
 
   /** Waits for room. Returns false, with nothing taken, if the writer is closed or has failed. */
@@ -65,7 +56,7 @@ final class RowQueue {
       if (closed || failed) {
         return false;
       }
-      if (source != null && range != null && !advance(source, range)) {
+      if (source != null && range != null && !positions.advance(source, range)) {
         return true;
       }
       boolean wasShort = bytes < chunkBytes;
@@ -144,38 +135,17 @@ final class RowQueue {
 
   /** The end of what has been accepted from each source. */
   Map<String, Long> ends() {
-    return copy(ends);
+    return read(positions::ends);
   }
 
   /** Where this writer began each source that had no position. */
   Map<String, Long> starts() {
-    return copy(starts);
-  }
-
-  /** Returns false if the source stays where it is, so that there is nothing to commit. */
-  private boolean advance(String source, Range range) {
-    Long end = ends.get(source);
-    if (end == null) {
-      // Checks the name now. Refused in the commit, it would take other rows with it.
-      Spans.of(Map.of(source, range));
-      starts.put(source, range.from());
-    } else if (end != range.from()) {
-      throw new IllegalArgumentException(
-          "Source %s is at %d, so a range from %d would %s"
-              .formatted(
-                  source, end, range.from(), range.from() > end ? "leave a gap" : "overlap"));
-    } else if (end == range.to()) {
-      return false;
-    }
-    ends.put(source, range.to());
-    ranges.merge(source, range, RowQueue::join);
-    return true;
+    return read(positions::starts);
   }
 
   private Chunk drain(boolean endsBatch) {
-    Chunk chunk = new Chunk(rows, ranges, endsBatch);
+    Chunk chunk = new Chunk(rows, positions.takeRanges(), endsBatch);
     rows = new ArrayList<>(rows.size());
-    ranges = new HashMap<>();
     bytes = 0;
     progress.signalAll();
     return chunk;
@@ -192,10 +162,10 @@ final class RowQueue {
     }
   }
 
-  private Map<String, Long> copy(Map<String, Long> guarded) {
+  private Map<String, Long> read(Supplier<Map<String, Long>> guarded) {
     lock.lock();
     try {
-      return Collections.unmodifiableMap(new TreeMap<>(guarded));
+      return guarded.get();
     } finally {
       lock.unlock();
     }

@@ -67,16 +67,13 @@ public final class RowWriter implements AutoCloseable {
    * @throws IllegalArgumentException if the range would leave a gap or overlap; nothing is accepted
    */
   public void write(Record record, String source, Range range) {
-    write(List.of(record), source, range);
+    checkRange(source, range, true);
+    add(List.of(checker.check(record)), source, range);
   }
 
   /** As for one record. All of them are accepted and fall in one commit, or none is accepted. */
   public void write(List<? extends Record> records, String source, Range range) {
-    checkUsable(true);
-    Objects.requireNonNull(source, "source");
-    if (range.from() == range.to() && !records.isEmpty()) {
-      throw new IllegalArgumentException("Records cannot come from the empty range " + range);
-    }
+    checkRange(source, range, !records.isEmpty());
     List<Row> rows = new ArrayList<>(records.size());
     for (Record record : records) {
       rows.add(checker.check(record));
@@ -121,6 +118,14 @@ public final class RowWriter implements AutoCloseable {
   public void close() {
     queue.close();
     threads.awaitEndAndThrowFailure();
+  }
+
+  private void checkRange(String source, Range range, boolean hasRecords) {
+    checkUsable(true);
+    Objects.requireNonNull(source, "source");
+    if (range.from() == range.to() && hasRecords) {
+      throw new IllegalArgumentException("Records cannot come from the empty range " + range);
+    }
   }
 
   private void checkUsable(boolean needsJob) {
