@@ -78,6 +78,13 @@ class BenchTest {
   }
 
   @Test
+  void bothRowWritersRunAndAWrongCountIsNoticed() {
+    assertThat(new RowRates(site, Duration.ofMillis(20), Duration.ZERO).measure(2, 0, 1))
+        .startsWith("| 2 | ");
+    assertThatThrownBy(() -> SampleRows.check(table, -1)).hasMessageContaining("but the table has");
+  }
+
+  @Test
   void percentilesAreNearestRanks() {
     double[] values = IntStream.rangeClosed(1, 200).asDoubleStream().toArray();
     assertThat(Sample.percentile(values, 50)).isEqualTo(100);
