@@ -1,24 +1,24 @@
 package dev.mooring.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.apache.iceberg.PartitionSpec;
-import java.util.stream.StreamSupport;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A delete file keeps matching its data file when their manifests are written again. */
 class DroppedPartitionColumnTest extends MaintenanceFixture {
@@ -52,10 +52,10 @@ class DroppedPartitionColumnTest extends MaintenanceFixture {
   @ValueSource(strings = {"append", "rewrite", "cherry-pick", "maintenance"})
   void theDeleteStillApplies(String operation) {
     switch (operation) {
-      case "append" -> append(table, "new");
+      case "append" -> table.newAppend().appendFile(newFile()).commit();
       case "rewrite" -> table.rewriteManifests().clusterBy(file -> 0).commit();
       case "cherry-pick" -> {
-        AppendFiles staged = table.newFastAppend().appendFile(file("staged")).stageOnly();
+        AppendFiles staged = table.newFastAppend().appendFile(newFile()).stageOnly();
         long id = staged.apply().snapshotId();
         staged.commit();
         table.newFastAppend().commit();
@@ -75,7 +75,7 @@ class DroppedPartitionColumnTest extends MaintenanceFixture {
     table.newFastAppend().commit();
     FaultFixture.expiry(table).cleanExpiredMetadata(true).commit();
 
-    append(table, "new");
+    table.newAppend().appendFile(newFile()).commit();
 
     assertThat(filesWithDeletes()).containsExactly("/data/0.parquet");
   }
@@ -88,6 +88,14 @@ class DroppedPartitionColumnTest extends MaintenanceFixture {
 
     assertThat(maintenance().run().mergedManifests()).isZero();
     assertThat(filesWithDeletes()).containsExactly("/data/0.parquet");
+  }
+
+  private DataFile newFile() {
+    return DataFiles.builder(table.spec())
+        .withPath("/data/new.parquet")
+        .withFileSizeInBytes(1)
+        .withRecordCount(1)
+        .build();
   }
 
   private DataFile fileIn(int partition) {

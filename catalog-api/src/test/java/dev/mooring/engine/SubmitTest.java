@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -287,5 +288,18 @@ class SubmitTest extends SubmitFixture {
         fail.run();
       }
     };
+  }
+
+  @Test
+  void cancellingAFutureThatItsCallerHasCompletedLeavesTheCommitAlone() {
+    start("chain");
+    Gate lane = holdLane(table);
+    CompletableFuture<Snapshot> future = Mooring.submit(adding("a"));
+    future.completeExceptionally(new TimeoutException());
+
+    assertThat(future.cancel(false)).isFalse();
+
+    lane.open();
+    assertEndsWith("a");
   }
 }

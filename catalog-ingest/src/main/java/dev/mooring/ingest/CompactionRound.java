@@ -1,5 +1,6 @@
 package dev.mooring.ingest;
 
+import dev.mooring.internal.table.CheckedTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -11,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.MetadataColumns;
@@ -19,7 +19,6 @@ import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotAncestryValidator;
-import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableUtil;
@@ -40,7 +39,7 @@ final class CompactionRound {
   CompactionRound(Table table, long largestRowGroup, BooleanSupplier cancelled) {
     this.table = table;
     this.base = ((HasTableOperations) table).operations().refresh();
-    this.frozen = new BaseTable(new StaticTableOperations(base, table.io()), table.name());
+    this.frozen = CheckedTables.at(table, base);
     this.files = new NewFiles(table, largestRowGroup);
     this.cancelled = cancelled;
   }

@@ -1,6 +1,6 @@
 package dev.mooring.ingest;
 
-import dev.mooring.LoadJob;
+import dev.mooring.internal.table.ComputedChange;
 import org.apache.iceberg.Table;
 
 /** Deleting the files of a refused commit is safe only on the word of Mooring's engine. */
@@ -9,8 +9,7 @@ final class MooringTables {
 
   /** Throws an IllegalArgumentException unless a MooringCatalog loaded this table. */
   static Table require(Table table) {
-    // Naming a job makes this check, and changes nothing.
-    LoadJob.of(table, "any");
+    ComputedChange.checkPossible(table);
     return table;
   }
 }

@@ -1,5 +1,6 @@
 package dev.mooring.ingest;
 
+import dev.mooring.internal.table.CheckedTables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
@@ -37,6 +39,8 @@ final class NewFiles {
 
   /** File systems limit a name to 255 bytes, and S3 a key to 1,024. */
   private static final int LONGEST_PARTITION_PATH = 250;
+
+  private static final int ROWS_BETWEEN_SIZE_CHECKS = 20;
 
   private final Table table;
   private final long rowGroupBytes;
@@ -104,7 +108,15 @@ final class NewFiles {
             .dataFileFormat(FileFormat.PARQUET)
             .dataSchema(schema)
             .writerProperties(
-                Map.of(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, Long.toString(rowGroupBytes)))
+                Map.of(
+                    TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+                    Long.toString(rowGroupBytes),
+                    // By default, up to 10,000 rows of any size go in between two looks at the
+                    // size.
+                    TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT,
+                    "1",
+                    TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT,
+                    Integer.toString(ROWS_BETWEEN_SIZE_CHECKS)))
             .build()
             .newDataWriter(EncryptedFiles.plainAsEncryptedOutput(output), spec, partition);
     return new OpenFile(output, writer);
@@ -161,8 +173,8 @@ final class NewFiles {
 
   private boolean tableHoldsAny() throws IOException {
     Set<String> ours = finished().stream().map(DataFile::location).collect(Collectors.toSet());
-    table.refresh();
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+    Table now = CheckedTables.at(table, ((HasTableOperations) table).operations().refresh());
+    try (CloseableIterable<FileScanTask> tasks = now.newScan().planFiles()) {
       for (FileScanTask task : tasks) {
         if (ours.contains(task.file().location())) {
           return true;

@@ -368,4 +368,17 @@ class CompactionTest extends LakeTest {
     assertThat(files()).hasSizeLessThan((int) next);
     assertThat(LoadJob.of(rival(), "feed").positions()).isEqualTo(Map.of("a", next));
   }
+
+  @Test
+  void aShortReadOfADeleteManifestBringsNoRowBack() {
+    createWithFiles("2");
+    RivalDeletes.byEquality(rival(), "id", 1L);
+    String deletes = rival().currentSnapshot().deleteManifests(rival().io()).get(0).path();
+    AtomicBoolean first = new AtomicBoolean(true);
+    HookedFileIO.endsEarly = location -> location.equals(deletes) && first.getAndSet(false);
+
+    assertThatThrownBy(this::compact).hasStackTraceContaining("Read only part");
+
+    assertThat(ids()).hasSize(11).doesNotContain(1L);
+  }
 }

@@ -2,12 +2,18 @@ package dev.mooring.ingest;
 
 import dev.mooring.io.LocalFileIO;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
 
 /** Local files, with a test's own steps before each Parquet file is read, created or closed. */
 public final class HookedFileIO implements FileIO {
@@ -17,10 +23,14 @@ public final class HookedFileIO implements FileIO {
   static volatile Runnable beforeWrite;
   static volatile Runnable beforeClose;
 
+  /** Picks the Avro files whose streams end after their header. */
+  static volatile Predicate<String> endsEarly = location -> false;
+
   private final FileIO local = new LocalFileIO();
 
   static void reset() {
     OPEN_STREAMS.set(0);
+    endsEarly = location -> false;
     beforeRead = () -> {};
     beforeCreate = () -> {};
     beforeWrite = () -> {};
@@ -37,7 +47,8 @@ public final class HookedFileIO implements FileIO {
     if (location.endsWith(".parquet")) {
       beforeRead.run();
     }
-    return local.newInputFile(location);
+    InputFile file = local.newInputFile(location);
+    return endsEarly.test(location) ? new HeaderOnly(file) : file;
   }
 
   @Override
@@ -49,6 +60,38 @@ public final class HookedFileIO implements FileIO {
   @Override
   public void deleteFile(String location) {
     local.deleteFile(location);
+  }
+
+  private record HeaderOnly(InputFile whole) implements InputFile {
+    private static final int SYNC_MARKER_BYTES = 16;
+
+    @Override
+    public SeekableInputStream newStream() {
+      try (InputStream in = whole.newStream()) {
+        String text = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+        int end =
+            text.indexOf(text.substring(text.length() - SYNC_MARKER_BYTES)) + SYNC_MARKER_BYTES;
+        byte[] header = text.substring(0, end).getBytes(StandardCharsets.ISO_8859_1);
+        return new InMemoryInputFile(location(), header).newStream();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public long getLength() {
+      return whole.getLength();
+    }
+
+    @Override
+    public String location() {
+      return whole.location();
+    }
+
+    @Override
+    public boolean exists() {
+      return whole.exists();
+    }
   }
 
   private record Output(OutputFile file) implements OutputFile {

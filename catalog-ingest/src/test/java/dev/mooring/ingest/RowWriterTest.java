@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.Base64;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -217,5 +219,21 @@ class RowWriterTest extends LakeTest {
     assertThatThrownBy(() -> writer().open())
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(artifact);
+  }
+
+  @Test
+  void largeRowsAfterSmallOnesStillEndTheirRowGroups() {
+    create();
+    Random random = new Random(1);
+    try (RowWriter writer = writer().memoryBytes(16 << 20).open()) {
+      range(0, 200).forEach(id -> writer.write(row(id, 0)));
+      for (long id = 200; id < 500; id++) {
+        byte[] noise = new byte[75_000];
+        random.nextBytes(noise);
+        writer.write(record(SCHEMA, id, 0, Base64.getEncoder().encodeToString(noise)));
+      }
+    }
+    assertThat(files().stream().flatMap(task -> task.file().splitOffsets().stream()))
+        .hasSizeGreaterThan(8);
   }
 }

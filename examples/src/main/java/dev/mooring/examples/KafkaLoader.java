@@ -97,6 +97,13 @@ final class KafkaLoader implements ConsumerRebalanceListener {
       }
       next.put(source, range.to());
     }
+    // Transaction markers may follow the last message, and Kafka will delete those too.
+    for (TopicPartition partition : consumer.assignment()) {
+      Long end = next.get(partition.toString());
+      if (end != null) {
+        writer.skip(partition.toString(), new Range(end, consumer.position(partition)));
+      }
+    }
   }
 
   private void resumeFromTable() {

@@ -5,12 +5,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
-import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -23,7 +23,9 @@ import org.apache.iceberg.types.Types;
 public final class DroppedColumns {
   private DroppedColumns() {}
 
-  /** Whether Iceberg can keep the partitions of this spec's files. No schema may be left to tell. */
+  /**
+   * Whether Iceberg can keep the partitions of this spec's files. No schema may be left to tell.
+   */
   public static boolean canRewrite(TableMetadata table, PartitionSpec spec) {
     return droppedBy(table, spec).allMatch(id -> lastTypeOf(table, id).isPresent());
   }
@@ -42,7 +44,8 @@ public final class DroppedColumns {
             id ->
                 lastTypeOf(table, id)
                     .ifPresent(
-                        type -> columns.add(Types.NestedField.optional(id, "_dropped_" + id, type))));
+                        type ->
+                            columns.add(Types.NestedField.optional(id, "_dropped_" + id, type))));
     if (columns.size() == table.schema().columns().size()) {
       return table;
     }

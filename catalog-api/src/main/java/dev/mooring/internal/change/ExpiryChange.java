@@ -71,7 +71,10 @@ final class ExpiryChange extends RecordedChange {
                 change instanceof MetadataUpdate.RemoveSchemas
                     || change instanceof MetadataUpdate.RemovePartitionSpecs)
         .filter(change -> held.isEmpty())
-        .filter(change -> change instanceof MetadataUpdate.RemovePartitionSpecs || !DroppedColumns.anyIn(base, proposed.specs()))
+        .filter(
+            change ->
+                change instanceof MetadataUpdate.RemovePartitionSpecs
+                    || !DroppedColumns.anyIn(base, proposed.specs()))
         .forEach(change -> change.applyTo(next));
     if (expired.isEmpty()) {
       return StagedChange.of(next.build());

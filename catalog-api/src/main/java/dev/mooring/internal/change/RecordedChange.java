@@ -88,13 +88,15 @@ public class RecordedChange implements Change {
   /** The base as a builder may see it: its snapshots read their manifests through the engine. */
   final TableMetadata forBuilder(TableMetadata base) {
     return SnapshotCopies.replace(
-        DroppedColumns.restore(base), snapshot -> SnapshotCopies.readingFrom(context.files(), snapshot));
+        DroppedColumns.restore(base),
+        snapshot -> SnapshotCopies.readingFrom(context.files(), snapshot));
   }
 
   /** The same for a builder that reads one snapshot only. */
   final TableMetadata forBuilderOn(TableMetadata base, @Nullable Snapshot parent) {
     return SnapshotCopies.replace(
-        DroppedColumns.restore(base), each -> each == parent ? SnapshotCopies.readingFrom(context.files(), each) : each);
+        DroppedColumns.restore(base),
+        each -> each == parent ? SnapshotCopies.readingFrom(context.files(), each) : each);
   }
 
   /**

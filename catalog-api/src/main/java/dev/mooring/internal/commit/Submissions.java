@@ -180,8 +180,9 @@ public final class Submissions {
     }
 
     boolean cancel() {
-      if (isDone() || !commit.cancelIfUnsent(
-          new CancellationException("The commit to " + lane.name() + " was cancelled"))) {
+      if (future.isDone()
+          || !commit.cancelIfUnsent(
+              new CancellationException("The commit to " + lane.name() + " was cancelled"))) {
         return false;
       }
       List<PendingCommit> later = lane.order.fail(commit, commit.cancellation());

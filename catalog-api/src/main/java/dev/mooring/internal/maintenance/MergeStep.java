@@ -1,7 +1,6 @@
 package dev.mooring.internal.maintenance;
 
 import dev.mooring.internal.change.DroppedColumns;
-
 import dev.mooring.internal.change.ManifestMerge;
 import dev.mooring.internal.commit.CommitPart;
 import dev.mooring.internal.files.TableFiles;
@@ -51,7 +50,9 @@ final class MergeStep implements Step {
       return List.of();
     }
     return ManifestTiers.due(
-        files.decoded(table.currentSnapshot()).dataManifests(files).stream().filter(each -> DroppedColumns.canRewrite(table, table.spec(each.partitionSpecId()))).toList(),
+        files.decoded(table.currentSnapshot()).dataManifests(files).stream()
+            .filter(each -> DroppedColumns.canRewrite(table, table.spec(each.partitionSpecId())))
+            .toList(),
         table.propertyAsLong(
             TableProperties.MANIFEST_TARGET_SIZE_BYTES,
             TableProperties.MANIFEST_TARGET_SIZE_BYTES_DEFAULT));
