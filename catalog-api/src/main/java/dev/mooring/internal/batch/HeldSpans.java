@@ -1,15 +1,14 @@
 package dev.mooring.internal.batch;
 
-import java.util.Optional;
-import java.util.function.BiPredicate;
-import java.util.LinkedHashSet;
 import dev.mooring.Range;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
@@ -26,7 +25,12 @@ import org.jspecify.annotations.Nullable;
  * @param rangesSinceTotal how many ranges those have
  */
 record HeldSpans(
-    Spans spans, Optional<String> gap, boolean isKnown, int depth, int loadsSinceTotal, int rangesSinceTotal) {
+    Spans spans,
+    Optional<String> gap,
+    boolean isKnown,
+    int depth,
+    int loadsSinceTotal,
+    int rangesSinceTotal) {
   private static final String GAP_OF_JOB = "mooring.gap.";
 
   /** A total of this many sources is small enough for every summary. */
@@ -69,7 +73,7 @@ record HeldSpans(
     }
     return new HeldSpans(
         sum,
- gap,
+        gap,
         reachesStart && originalsRemain,
         depth,
         loads.size(),
@@ -115,7 +119,8 @@ record HeldSpans(
     BiPredicate<String, Range> isLost =
         (source, range) -> counted.covers(source, range) && !spans.covers(source, range);
     return spans
-        .firstWhere((source, shown) -> !counted.isContinuedBy(source, new Range(shown.to(), shown.to())))
+        .firstWhere(
+            (source, shown) -> !counted.isContinuedBy(source, new Range(shown.to(), shown.to())))
         .or(
             () ->
                 maybeRolledBack(table).stream()

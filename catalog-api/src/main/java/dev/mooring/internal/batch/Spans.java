@@ -1,12 +1,12 @@
 package dev.mooring.internal.batch;
 
-import java.util.Optional;
-import java.util.function.BiPredicate;
 import dev.mooring.Range;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
