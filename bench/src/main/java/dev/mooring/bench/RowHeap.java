@@ -5,6 +5,7 @@ import dev.mooring.MooringCatalog;
 import dev.mooring.ingest.RowWriter;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,7 @@ final class RowHeap {
   private static final int HEAP_MB = 256;
   private static final int ROWS = 1_000_000;
   private static final int PARTITIONS = 500;
-  private static final Duration BETWEEN_SAMPLES = Duration.ofMillis(500);
+  private static final Duration BETWEEN_SAMPLES = Duration.ofSeconds(1);
 
   private RowHeap() {}
 
@@ -43,6 +44,7 @@ final class RowHeap {
           new ProcessBuilder(
                   java,
                   "-Xmx" + HEAP_MB + "m",
+                  "-XX:+UseSerialGC",
                   "-XX:+ExitOnOutOfMemoryError",
                   "-cp",
                   System.getProperty("java.class.path"),
@@ -100,7 +102,12 @@ final class RowHeap {
     long most = 0;
     while (writing.get()) {
       System.gc();
-      most = Math.max(most, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+      long afterCollection =
+          ManagementFactory.getMemoryPoolMXBeans().stream()
+              .filter(pool -> pool.getType() == MemoryType.HEAP)
+              .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+              .sum();
+      most = Math.max(most, afterCollection);
       LockSupport.parkNanos(BETWEEN_SAMPLES.toNanos());
     }
     return most;

@@ -22,7 +22,12 @@ record WriterOptions(
     return memoryBytes / 3;
   }
 
+  /** Each upload thread may have one in memory. */
   long largestRowGroup() {
+    return batchMemory() / Math.max(3, uploadThreads());
+  }
+
+  long largestCompactedRowGroup() {
     return batchMemory() / 3;
   }
 

@@ -117,7 +117,7 @@ final class WriterThreads {
 
   private void compact() {
     try {
-      Compaction.of(table).runInTiers(options.largestRowGroup(), compactions::isShutdown);
+      Compaction.of(table).runInTiers(options.largestCompactedRowGroup(), compactions::isShutdown);
     } catch (CancellationException e) {
       LOG.debug("The compaction of {} ends with its writer", table.name());
     } catch (ValidationException e) {
