@@ -34,6 +34,7 @@
     <module>catalog-rest</module>
     <module>catalog-runtime</module>
     <module>catalog-s3</module>
+    <module>catalog-server</module>
     <module>catalog-tck</module>
     <module>bench</module>
     <module>engines/flink</module>
@@ -56,7 +57,9 @@
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.22.2</jackson.version>
+    <jetty.version>12.1.15</jetty.version>
     <junit.version>5.14.5</junit.version>
+    <micrometer.version>1.15.4</micrometer.version>
     <slf4j.version>2.0.18</slf4j.version>
 
     <mooring.excludedTags>all</mooring.excludedTags>
@@ -126,7 +129,12 @@
       <dependency>
         <groupId>org.eclipse.jetty.ee10</groupId>
         <artifactId>jetty-ee10-servlet</artifactId>
-        <version>12.1.15</version>
+        <version>${jetty.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse.jetty</groupId>
+        <artifactId>jetty-server</artifactId>
+        <version>${jetty.version}</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
@@ -171,6 +179,11 @@
       <dependency>
         <groupId>dev.mooring</groupId>
         <artifactId>catalog-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.mooring</groupId>
+        <artifactId>catalog-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -49,7 +49,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.15.4</version>
+      <version>${micrometer.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>

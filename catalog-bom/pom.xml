@@ -85,6 +85,11 @@
       </dependency>
       <dependency>
         <groupId>dev.mooring</groupId>
+        <artifactId>catalog-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.mooring</groupId>
         <artifactId>catalog-tck</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -8,8 +8,6 @@ import dev.mooring.internal.settings.Backends;
 import dev.mooring.internal.settings.HadoopValues;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.NameChecks;
-import dev.mooring.internal.table.TableDefinition;
-import dev.mooring.internal.view.ViewDefinition;
 import dev.mooring.internal.write.CatalogRefOperations;
 import dev.mooring.spi.Backend;
 import dev.mooring.spi.Kind;
@@ -75,7 +73,7 @@ public final class MooringCatalog
             : selection.backend().fromHadoop(selection.settings(), new HadoopValues(hadoopConf));
     Environment env = given != null ? given : new SystemEnvironment(settings.catalogName());
     reporter = givenReporter;
-    engine = Engine.open(env, selection.backend(), settings, reporter, hadoopConf);
+    engine = Engine.open(env, selection.backend(), settings, reporter, hadoopConf, io -> io);
   }
 
   @Override
@@ -119,17 +117,7 @@ public final class MooringCatalog
 
   @Override
   public TableBuilder buildTable(TableIdentifier identifier, Schema schema) {
-    Engine open = engine();
-    return new TableDefinition(
-        open.tables(),
-        open.names(),
-        open.env(),
-        open.store(),
-        open.writer().reports(),
-        open.fileIOs(),
-        open.locations(),
-        identifier,
-        schema);
+    return engine().defineTable(identifier, schema);
   }
 
   /**
@@ -183,14 +171,7 @@ public final class MooringCatalog
 
   @Override
   public ViewBuilder buildView(TableIdentifier identifier) {
-    Engine open = engine();
-    return new ViewDefinition(
-        open.views(),
-        open.env(),
-        open.store(),
-        open.writer().reports(),
-        open.locations(),
-        identifier);
+    return engine().defineView(identifier);
   }
 
   @Override

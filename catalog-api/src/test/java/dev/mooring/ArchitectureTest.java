@@ -42,6 +42,7 @@ class ArchitectureTest {
           "internal.change",
           "internal.table",
           "internal.view",
+          "internal.request",
           "internal.pipeline",
           "internal.maintenance",
           "internal",

@@ -9,10 +9,13 @@ import dev.mooring.internal.files.FileCache;
 import dev.mooring.internal.files.FileIOs;
 import dev.mooring.internal.maintenance.BackgroundMaintenance;
 import dev.mooring.internal.maintenance.Upkeep;
+import dev.mooring.internal.request.RequestedCommits;
 import dev.mooring.internal.retention.MaintenanceSettings;
 import dev.mooring.internal.store.NewLocations;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.table.TableCatalog;
+import dev.mooring.internal.table.TableDefinition;
+import dev.mooring.internal.view.ViewDefinition;
 import dev.mooring.internal.view.ViewLookup;
 import dev.mooring.internal.write.NameOperations;
 import dev.mooring.internal.write.NamespaceOperations;
@@ -23,7 +26,11 @@ import dev.mooring.spi.Settings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.metrics.MetricsReporter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,24 +53,31 @@ public record Engine(
     NamespaceOperations namespaces,
     TableCatalog tables,
     ViewLookup views,
+    RequestedCommits requests,
     Upkeep upkeep,
     Deque<Runnable> closers)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-  /** A reporter that is given stays its owner's to close. */
+  /**
+   * Opens the parts.
+   *
+   * @param given stays its owner's to close
+   * @param guard wraps each FileIO that the engine uses
+   */
   public static Engine open(
       Environment env,
       Backend backend,
       Settings settings,
       @Nullable MetricsReporter given,
-      @Nullable Object hadoopConf) {
+      @Nullable Object hadoopConf,
+      UnaryOperator<FileIO> guard) {
     Deque<Runnable> closers = new ArrayDeque<>();
     try {
       MetricsReporter reporter =
           given != null ? given : CatalogUtil.loadMetricsReporter(settings.asMap());
       closers.push(given != null ? () -> {} : reporter::close);
-      FileIOs fileIOs = new FileIOs(settings, hadoopConf);
+      FileIOs fileIOs = new FileIOs(settings, hadoopConf, guard);
       closers.push(fileIOs::close);
       StoreClient store = new StoreClient(env, backend, settings, fileIOs);
       closers.push(store::close);
@@ -72,7 +86,7 @@ public record Engine(
       closers.push(env::close);
       closers.push(store::refuseNewWork);
       StoreWriter writer = new StoreWriter(env, store, settings, reporter);
-      LaneRegistry lanes = new LaneRegistry(env, store, cache, settings);
+      LaneRegistry lanes = new LaneRegistry(env, store, cache, store.settings());
       MaintenanceSettings maintenance = new MaintenanceSettings(settings, store, writer);
       CommitLoop loop = new CommitLoop(env, store, writer, maintenance, settings);
       BlockingCommits commits = new BlockingCommits(env, loop);
@@ -100,12 +114,22 @@ public record Engine(
           namespaces,
           tables,
           new ViewLookup(settings, store, fileIOs, lanes, commits),
+          new RequestedCommits(env, store, fileIOs, lanes, commits),
           upkeep,
           closers);
     } catch (Throwable failure) {
       closeAll(closers, settings);
       throw failure;
     }
+  }
+
+  public TableDefinition defineTable(TableIdentifier name, Schema schema) {
+    return new TableDefinition(
+        tables, names, env, store, writer.reports(), fileIOs, locations, name, schema);
+  }
+
+  public ViewDefinition defineView(TableIdentifier name) {
+    return new ViewDefinition(views, env, store, writer.reports(), locations, name);
   }
 
   @Override

@@ -37,6 +37,14 @@ public interface Change {
     return false;
   }
 
+  /**
+   * For a change that is never rebased, whose sender prepares it again after a conflict: the id of
+   * its snapshot, by which each of its tries is known.
+   */
+  default Optional<Long> senderSnapshotId() {
+    return Optional.empty();
+  }
+
   /** If others may share this change's snapshot, a change that does the same and can take them. */
   default Optional<Merge> startMerge() {
     return Optional.empty();

@@ -1,4 +1,5 @@
 package dev.mooring.internal.commit;
+import org.apache.iceberg.exceptions.CommitFailedException;
 
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
@@ -100,7 +101,9 @@ public final class CommitLoop {
   }
 
   private void enqueue(PendingCommit commit) {
-    queue.add(commit);
+    if (!commit.lanes().get(0).gap.admit(commit, queue::addFirst)) {
+      queue.add(commit);
+    }
     serveIfReady(commit.lanes());
   }
 
@@ -135,10 +138,13 @@ public final class CommitLoop {
   /** Serves one lane while commits come for it, or several lanes for one attempt. */
   private void serve(List<Lane> lanes) {
     try {
+      boolean fillsGap = false;
       do {
         // Iceberg sets the interrupt flag on some I/O errors. It must not stop the next attempt.
         Thread.interrupted();
-        queue.next(lanes).ifPresent(CommitLoop::awaitPace);
+        if (!fillsGap) {
+          queue.next(lanes).ifPresent(CommitLoop::awaitPace);
+        }
         queue.next(lanes).ifPresent(this::awaitTurns);
         List<PendingCommit> group = queue.take(lanes);
         Duration pause;
@@ -149,9 +155,12 @@ public final class CommitLoop {
         } finally {
           answerOrRequeue(group);
         }
-        lanes.forEach(lane -> lane.turns.passIfOver());
-        env.sleep(pause);
-        queue.gather(lanes.get(0));
+        fillsGap = lanes.get(0).gap.await();
+        if (!fillsGap) {
+          lanes.forEach(lane -> lane.turns.passIfOver());
+          env.sleep(pause);
+          queue.gather(lanes.get(0));
+        }
       } while (lanes.size() == 1 && !servers.hasBacklog() && queue.next(lanes).isPresent());
     } finally {
       lanes.forEach(lane -> lane.turns.pass());
@@ -237,6 +246,10 @@ public final class CommitLoop {
       }
       if (attempt.staged.isEmpty()) {
         member.fail(failure);
+        if (failure instanceof CommitFailedException && attempt.drafts.size() == 1) {
+          CommitPart part = attempt.drafts.get(0).part;
+          part.lane().refused(part.change());
+        }
       } else {
         attempt.provisionalFailures.put(member, failure);
       }

@@ -57,7 +57,7 @@ final class CommitQueue {
     }
   }
 
-  /** Returns a commit that must go again to the head. Only while its lanes are served. */
+  /** Puts a commit that must go again at the head. Only while its lanes are served. */
   synchronized void addFirst(PendingCommit commit) {
     commit.lanes().forEach(lane -> lane.line.waiting.addFirst(commit));
   }

@@ -36,6 +36,7 @@ public final class Lane {
   private final @Nullable String uuid;
   private final AtomicReference<LoadedMetadata> latest;
   private int commitsSinceCopy;
+  private String lastCommitted = "";
 
   final CommitQueue.Line line = new CommitQueue.Line();
   final SubmissionOrder order = new SubmissionOrder();
@@ -43,6 +44,7 @@ public final class Lane {
   final Room unanswered;
   final TurnScheduler turns;
   final Pacer pacer;
+  final RetryGap gap;
   final AtomicReference<@Nullable PendingCommit> parked = new AtomicReference<>();
 
   Lane(
@@ -60,6 +62,7 @@ public final class Lane {
     this.requests = new BoundedExecutor(env, REQUESTS_AT_ONCE);
     this.turns = turns;
     this.pacer = new Pacer(env, name);
+    this.gap = new RetryGap(env);
     this.name = name;
     this.kind = first.metadata().kind();
     this.uuid = first.metadata().uuid();
@@ -114,8 +117,20 @@ public final class Lane {
     return version.isOf(uuid) ? latest.accumulateAndGet(version, LoadedMetadata::orNewer) : version;
   }
 
+  /** After refusing a commit that conflicts. Only for the thread that serves the lane. */
+  void refused(Change change) {
+    if (change.senderSnapshotId().isPresent()) {
+      gap.lost(change.senderSnapshotId().get());
+      if (!latest().location().equals(lastCommitted)) {
+        // A gap keeps other processes out only if the lane holds the turn.
+        turns.noteRivals();
+      }
+    }
+  }
+
   /** Takes in the result of some commits. Only for the thread that serves the lane. */
   LoadedMetadata learnCommitted(LoadedMetadata base, LoadedMetadata result, int commits) {
+    lastCommitted = result.location();
     if (kind == Kind.VIEW || result.pointer().metadata().isPresent()) {
       return learn(result);
     }

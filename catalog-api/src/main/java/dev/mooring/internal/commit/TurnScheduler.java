@@ -94,10 +94,16 @@ final class TurnScheduler {
 
   /** Returns how many races the lane has lost in a row. */
   int lost() {
-    if (file != null && lossesInARow > 0) {
-      file.noteRivals();
+    if (lossesInARow > 0) {
+      noteRivals();
     }
     return ++lossesInARow;
+  }
+
+  void noteRivals() {
+    if (file != null) {
+      file.noteRivals();
+    }
   }
 
   void passIfOver() {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public final class FileIOs implements Closeable {
 
   private final Settings settings;
   private final @Nullable Object hadoopConf;
+  private final UnaryOperator<FileIO> guard;
   private final Map<Key, FileIO> own = new HashMap<>();
 
   // Each load may vend new credentials. Closing the oldest FileIO would break a table still in
@@ -34,6 +36,12 @@ public final class FileIOs implements Closeable {
   private boolean closed;
 
   public FileIOs(Settings settings, @Nullable Object hadoopConf) {
+    this(settings, hadoopConf, UnaryOperator.identity());
+  }
+
+  /** The guard wraps each FileIO that is handed out, and so sees every file that is touched. */
+  public FileIOs(Settings settings, @Nullable Object hadoopConf, UnaryOperator<FileIO> guard) {
+    this.guard = guard;
     this.settings = settings;
     this.hadoopConf = hadoopConf;
   }
@@ -60,7 +68,7 @@ public final class FileIOs implements Closeable {
       if (io instanceof SchemeFileIO byScheme) {
         byScheme.at(location);
       }
-      return io;
+      return guard.apply(io);
     } catch (RuntimeException e) {
       throw settings.redact(e);
     }

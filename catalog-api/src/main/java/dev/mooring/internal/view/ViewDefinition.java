@@ -39,6 +39,7 @@ public final class ViewDefinition implements ViewBuilder {
   private final TableIdentifier name;
   private final Map<String, String> requested = new HashMap<>();
   private final List<ViewRepresentation> queries = new ArrayList<>();
+  private Map<String, String> summary = EnvironmentContext.get();
   private @Nullable Schema schema;
   private @Nullable String defaultCatalog;
   private @Nullable Namespace defaultNamespace;
@@ -58,6 +59,15 @@ public final class ViewDefinition implements ViewBuilder {
     this.settings = store.settings();
     this.locations = locations;
     this.name = name;
+  }
+
+  /** Takes the queries, defaults and summary of a version that a server's client has made. */
+  public ViewBuilder withVersion(ViewVersion version) {
+    queries.addAll(version.representations());
+    defaultCatalog = version.defaultCatalog();
+    defaultNamespace = version.defaultNamespace();
+    summary = version.summary();
+    return this;
   }
 
   @Override
@@ -164,7 +174,7 @@ public final class ViewDefinition implements ViewBuilder {
             .representations(queries)
             .defaultCatalog(defaultCatalog)
             .defaultNamespace(defaultNamespace)
-            .summary(EnvironmentContext.get())
+            .summary(summary)
             .build();
     return builder.setProperties(properties).setCurrentVersion(version, schema);
   }

@@ -1,0 +1,92 @@
+package dev.mooring.server;
+import dev.mooring.internal.files.SnapshotCopies;
+import dev.mooring.spi.Kind;
+import org.apache.iceberg.TableMetadata;
+import dev.mooring.internal.store.LoadedMetadata;
+import org.apache.iceberg.view.ViewMetadata;
+import java.nio.ByteBuffer;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Optional;
+import java.util.Objects;
+import java.util.Map;
+import com.github.benmanes.caffeine.cache.Cache;
+
+import org.apache.iceberg.rest.responses.ImmutableLoadViewResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+
+/**
+ * The replies that carry metadata. Each version of a table is serialised once, however many ask. No
+ * reply has a {@code config} or credentials.
+ */
+final class MetadataReplies {
+  private static final long MOST_BYTES = 64 << 20;
+
+  /** The ETag is a digest of the content, so replicas need not agree on anything. */
+  private record Body(ByteBuffer json, String etag) {}
+
+  private final Cache<TableMetadata, Body> whole = newCache();
+  private final Cache<TableMetadata, Body> refsOnly = newCache();
+
+  /** For a table or view that was just written. */
+  Reply of(LoadedMetadata version) {
+    return version.metadata().kind() == Kind.VIEW ? of(version.view()) : of(version.table());
+  }
+
+  Reply of(ViewMetadata view) {
+    return () ->
+        Reply.json(
+                ImmutableLoadViewResponse.builder()
+                    .metadata(view)
+                    .metadataLocation(view.metadataFileLocation())
+                    .build())
+            .render();
+  }
+
+  Reply of(TableMetadata table) {
+    return of(table, false, Optional.empty());
+  }
+
+  Reply of(TableMetadata table, boolean onlyRefs, Optional<String> ifNoneMatch) {
+    return () -> {
+      Body body =
+          Objects.requireNonNull(
+              onlyRefs
+                  ? refsOnly.get(table, all -> serialise(withoutHistory(all)))
+                  : whole.get(table, MetadataReplies::serialise));
+      // A proxy that compresses makes the tag weak, and a client may send several.
+      return ifNoneMatch.filter(tags -> tags.contains(body.etag())).isPresent()
+          ? new Reply.Rendered(304, Map.of("ETag", body.etag()), ByteBuffer.allocate(0))
+          : new Reply.Rendered(
+              200,
+              Map.of("Content-Type", "application/json", "ETag", body.etag()),
+              body.json().duplicate());
+    };
+  }
+
+  private static TableMetadata withoutHistory(TableMetadata table) {
+    return TableMetadata.buildFrom(table)
+        .withMetadataLocation(table.metadataFileLocation())
+        .suppressHistoricalSnapshots()
+        .discardChanges()
+        .build();
+  }
+
+  private static Body serialise(TableMetadata table) {
+    // Writing a format 1 snapshot that has no list would leave the engine's own unreadable.
+    TableMetadata own =
+        table.snapshots().stream().anyMatch(each -> each.manifestListLocation() == null)
+            ? SnapshotCopies.replace(table, SnapshotCopies::copy)
+            : table;
+    byte[] json = Json.write(LoadTableResponse.builder().withTableMetadata(own).build());
+    return new Body(ByteBuffer.wrap(json), '"' + Digests.of(json) + '"');
+  }
+
+  private static Cache<TableMetadata, Body> newCache() {
+    return Caffeine.newBuilder()
+        .weakKeys()
+        .maximumWeight(MOST_BYTES)
+        .weigher((TableMetadata table, Body body) -> body.json().capacity())
+        .executor(Runnable::run)
+        .build();
+  }
+}

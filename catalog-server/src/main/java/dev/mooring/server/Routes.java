@@ -1,0 +1,38 @@
+package dev.mooring.server;
+import java.util.Map;
+
+import dev.mooring.internal.Engine;
+import org.apache.iceberg.rest.Endpoint;
+import org.apache.iceberg.rest.responses.ConfigResponse;
+
+/** All that the server answers. */
+final class Routes {
+  private Routes() {}
+
+  static Router of(Engine engine, Confinement confinement, ServerMetrics metrics) {
+    Router router = new Router();
+    LaneCache lanes = new LaneCache(engine);
+    MetadataReplies replies = new MetadataReplies();
+    new NamespaceRoutes(engine, confinement).addTo(router);
+    new NameRoutes(engine, lanes, replies).addTo(router);
+    new CreateRoutes(engine, confinement, replies).addTo(router);
+    new CommitRoutes(engine, confinement, lanes, replies).addTo(router);
+    metrics.addTo(router);
+    router.add(
+        new Router.Route(
+            Endpoint.create("GET", "/health"),
+            Right.NONE,
+            call -> Reply.json(Map.of("status", "up"))));
+    ConfigResponse config =
+        ConfigResponse.builder()
+            .withEndpoints(router.catalogEndpoints())
+            // A client that held the turn in that file would wait for the server, and the server
+            // for the turn.
+            .withOverride("commit.turn-file", "false")
+            .withDefault(
+                "rest.atomic-transactions", String.valueOf(CommitRoutes.hasTransactions(engine)))
+            .build();
+    router.read(Endpoint.create("GET", "/v1/config"), call -> Reply.json(config));
+    return router;
+  }
+}
