@@ -1,4 +1,5 @@
 package dev.mooring.server;
+import dev.mooring.tck.internal.Route;
 import dev.mooring.spi.Settings;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -6,7 +7,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import java.time.Duration;
 import java.util.Optional;
-import dev.mooring.tck.internal.Route;
 
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;

@@ -1,5 +1,6 @@
 package dev.mooring.server;
-import dev.mooring.internal.files.SnapshotCopies;
+import dev.mooring.spi.StorageAccess;
+import dev.mooring.internal.files.FileIOs;
 import dev.mooring.spi.Kind;
 import org.apache.iceberg.TableMetadata;
 import dev.mooring.internal.store.LoadedMetadata;
@@ -26,6 +27,11 @@ final class MetadataReplies {
 
   private final Cache<TableMetadata, Body> whole = newCache();
   private final Cache<TableMetadata, Body> refsOnly = newCache();
+  private final FileIOs fileIOs;
+
+  MetadataReplies(FileIOs fileIOs) {
+    this.fileIOs = fileIOs;
+  }
 
   /** For a table or view that was just written. */
   Reply of(LoadedMetadata version) {
@@ -52,7 +58,7 @@ final class MetadataReplies {
           Objects.requireNonNull(
               onlyRefs
                   ? refsOnly.get(table, all -> serialise(withoutHistory(all)))
-                  : whole.get(table, MetadataReplies::serialise));
+                  : whole.get(table, this::serialise));
       // A proxy that compresses makes the tag weak, and a client may send several.
       return ifNoneMatch.filter(tags -> tags.contains(body.etag())).isPresent()
           ? new Reply.Rendered(304, Map.of("ETag", body.etag()), ByteBuffer.allocate(0))
@@ -71,13 +77,16 @@ final class MetadataReplies {
         .build();
   }
 
-  private static Body serialise(TableMetadata table) {
-    // Writing a format 1 snapshot that has no list would leave the engine's own unreadable.
-    TableMetadata own =
-        table.snapshots().stream().anyMatch(each -> each.manifestListLocation() == null)
-            ? SnapshotCopies.replace(table, SnapshotCopies::copy)
-            : table;
-    byte[] json = Json.write(LoadTableResponse.builder().withTableMetadata(own).build());
+  private Body serialise(TableMetadata table) {
+    // A format 1 snapshot without a list keeps the first FileIO that it is given. Writing it gives
+    // it one that cannot read, and the engine shares this object.
+    table.snapshots().stream()
+        .filter(snapshot -> snapshot.manifestListLocation() == null)
+        .forEach(
+            snapshot ->
+                snapshot.allManifests(
+                    fileIOs.forLocation(table.metadataFileLocation(), StorageAccess.NONE)));
+    byte[] json = Json.write(LoadTableResponse.builder().withTableMetadata(table).build());
     return new Body(ByteBuffer.wrap(json), '"' + Digests.of(json) + '"');
   }
 

@@ -12,7 +12,7 @@ final class Routes {
   static Router of(Engine engine, Confinement confinement, ServerMetrics metrics) {
     Router router = new Router();
     LaneCache lanes = new LaneCache(engine);
-    MetadataReplies replies = new MetadataReplies();
+    MetadataReplies replies = new MetadataReplies(engine.fileIOs());
     new NamespaceRoutes(engine, confinement).addTo(router);
     new NameRoutes(engine, lanes, replies).addTo(router);
     new CreateRoutes(engine, confinement, replies).addTo(router);

@@ -1,4 +1,5 @@
 package dev.mooring.server;
+import dev.mooring.tck.internal.Route;
 import org.apache.iceberg.metrics.MetricsReporter;
 import dev.mooring.spi.Settings;
 import org.apache.iceberg.CatalogUtil;
@@ -7,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import dev.mooring.internal.env.Throwables;
 import java.util.Map;
-import dev.mooring.tck.internal.Route;
 import org.apache.iceberg.CatalogProperties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -15,7 +15,7 @@ import dev.mooring.spi.Metadata;
 import java.util.stream.Stream;
 
 import org.apache.iceberg.UpdateRequirement;
-import org.apache.iceberg.exceptions.RetryableValidationException;
+import org.apache.iceberg.RetryableValidationException;
 
 /**
  * A commit that a client has prepared. It is applied as it is or not at all: what looks like a
