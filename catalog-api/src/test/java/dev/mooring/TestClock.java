@@ -16,6 +16,7 @@ public final class TestClock implements Environment {
   private final AtomicLong skipped = new AtomicLong();
   private final Map<Duration, CountDownLatch> endless = new ConcurrentHashMap<>();
   private volatile Duration ahead = Duration.ZERO;
+  private volatile Long frozenAt;
 
   public Mooring.Builder drive(Mooring.Builder catalog) {
     return catalog.environment(this);
@@ -31,6 +32,11 @@ public final class TestClock implements Environment {
     return endless.computeIfAbsent(timeout, key -> new CountDownLatch(1));
   }
 
+  /** From now on, elapsed time is only what is skipped. */
+  public void freeze() {
+    frozenAt = real.nanoTime();
+  }
+
   public void skip(Duration time) {
     skipped.addAndGet(time.toNanos());
   }
@@ -43,7 +49,7 @@ public final class TestClock implements Environment {
 
   @Override
   public long nanoTime() {
-    return real.nanoTime() + skipped.get();
+    return (frozenAt != null ? frozenAt : real.nanoTime()) + skipped.get();
   }
 
   @Override

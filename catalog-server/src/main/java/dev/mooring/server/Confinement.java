@@ -27,6 +27,9 @@ final class Confinement {
 
   private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
 
+  /** No storage takes more, and following the links of a longer path takes quadratic time. */
+  private static final int LONGEST = 4096;
+
   /** Where the S3 backend keeps the catalog itself. */
   private static final String POINTERS = "/_mooring/";
 
@@ -58,7 +61,7 @@ final class Confinement {
   }
 
   boolean allows(String location) {
-    if (DOT_SEGMENT.matcher(location).find() || CONTROL.matcher(location).find()) {
+    if (location.length() > LONGEST || DOT_SEGMENT.matcher(location).find() || CONTROL.matcher(location).find()) {
       return false;
     }
     if (isLocal(location)) {

@@ -1,4 +1,5 @@
 package dev.mooring.server;
+
 import dev.mooring.tck.internal.Route;
 import dev.mooring.spi.Settings;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -63,7 +65,7 @@ final class Dispatcher extends Handler.Abstract {
       callback.succeeded();
     } catch (IOException clientLeft) {
       LOG.debug("Cannot send a reply", clientLeft);
-      callback.failed(clientLeft);
+      callback.failed(new EofException(clientLeft));
     }
     return true;
   }

@@ -1,4 +1,5 @@
 package dev.mooring.server;
+
 import dev.mooring.tck.internal.Route;
 import org.apache.iceberg.metrics.MetricsReporter;
 import dev.mooring.spi.Settings;
@@ -90,7 +91,7 @@ final class ServerMetrics implements WriteReporter {
 
   private Reply takeReport(Call call) {
     MetricsReport report = call.body(ReportMetricsRequest.class).report();
-    Throwables.runOrWarn(() -> report(report), "The reporter failed on a client's {}", "report");
+    Throwables.runOrWarn(() -> report(report), "The reporter failed on a client's report of {}", call.name());
     return Reply.noContent();
   }
 

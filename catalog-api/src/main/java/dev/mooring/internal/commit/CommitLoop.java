@@ -301,6 +301,7 @@ public final class CommitLoop {
                   draft.write.result(several ? new Outcome.Applied(Optional.empty()) : applied),
                   size);
       versions.add(version);
+      draft.part.change().senderSnapshotId().ifPresent(id -> lane.gap.won(version.location()));
       attempt.tidyMetadataFolder(draft, version, store);
       if (hasCallers && draft.write instanceof MoveWrite && draft.tip.kind() == Kind.TABLE) {
         Throwables.runOrWarn(

@@ -120,7 +120,7 @@ public final class Lane {
   /** After refusing a commit that conflicts. Only for the thread that serves the lane. */
   void refused(Change change) {
     if (change.senderSnapshotId().isPresent()) {
-      gap.lost(change.senderSnapshotId().get());
+      gap.lost(change.senderSnapshotId().get(), latest().location());
       if (!latest().location().equals(lastCommitted)) {
         // A gap keeps other processes out only if the lane holds the turn.
         turns.noteRivals();
