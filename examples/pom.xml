@@ -28,6 +28,10 @@
       <groupId>dev.mooring</groupId>
       <artifactId>catalog-ingest</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.mooring</groupId>
+      <artifactId>catalog-server</artifactId>
+    </dependency>
 
     <!-- The Kafka example's client, and the broker that it starts. -->
     <dependency>

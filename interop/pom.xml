@@ -16,6 +16,7 @@
   <properties>
     <mooring.unpublished>true</mooring.unpublished>
     <mooring.allowHadoop>true</mooring.allowHadoop>
+    <rck.version>1.11.0</rck.version>
   </properties>
 
   <dependencies>
@@ -24,6 +25,26 @@
       <groupId>dev.mooring</groupId>
       <artifactId>bench</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mooring</groupId>
+      <artifactId>catalog-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Iceberg's REST compatibility kit. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-open-api</artifactId>
+      <version>${rck.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-open-api</artifactId>
+      <version>${rck.version}</version>
+      <classifier>test-fixtures</classifier>
       <scope>test</scope>
     </dependency>
   </dependencies>

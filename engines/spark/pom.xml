@@ -70,5 +70,19 @@
       <artifactId>test-servers</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built first: it runs in a JVM of its own, on the unshaded Iceberg. -->
+    <dependency>
+      <groupId>dev.mooring</groupId>
+      <artifactId>catalog-server</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

@@ -48,7 +48,7 @@ class LifecycleTest extends ServerFixture {
   }
 
   @Test
-  void pastTheTimeoutWhatIsNotSentYetIsToldToComeAgain() throws Exception {
+  void pastTheTimeoutOnlyWhatWasSentIsFinished() throws Exception {
     startWithOrders("server.stop-timeout-ms", "1");
     CompletableFuture<Answer> held;
     CompletableFuture<Answer> queued;
@@ -67,7 +67,7 @@ class LifecycleTest extends ServerFixture {
     }
 
     held.get().is(200);
-    queued.get().is(429);
+    queued.get().is(500);
     server.awaitClose();
     assertThat(direct().loadTable(NAME).currentSnapshot().snapshotId()).isEqualTo(1);
   }

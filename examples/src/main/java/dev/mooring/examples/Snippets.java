@@ -1,5 +1,7 @@
 package dev.mooring.examples;
 
+import dev.mooring.server.MooringServer;
+
 import static org.apache.iceberg.types.Types.NestedField.required;
 
 import dev.mooring.AuditBranch;
@@ -133,6 +135,13 @@ final class Snippets {
     MaintenanceReport done = maintenance.run();
     List<String> orphans = maintenance.dryRun().removeOrphans().files();
     return done + "; orphans: " + orphans;
+  }
+
+  static void serve() throws InterruptedException {
+    MooringServer server = MooringServer.start(Path.of("lake.properties"));
+    Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+    System.out.println("Serving at " + server.uri());
+    server.awaitClose();
   }
 
   static void register(MooringCatalog catalog) {

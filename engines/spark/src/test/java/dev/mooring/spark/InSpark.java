@@ -1,5 +1,7 @@
 package dev.mooring.spark;
 
+import java.util.HashMap;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -34,10 +36,15 @@ abstract class InSpark {
 
   /** Sets only what the manual says. */
   static void addCatalog(String name, Map<String, String> properties) {
+    Map<String, String> all = new HashMap<>(properties);
+    all.putIfAbsent("catalog-impl", "dev.mooring.MooringCatalog");
+    all.putIfAbsent("warehouse", "file://" + folder.resolve(name));
+    addIcebergCatalog(name, all);
+  }
+
+  static void addIcebergCatalog(String name, Map<String, String> properties) {
     String prefix = "spark.sql.catalog." + name;
     spark.conf().set(prefix, "org.apache.iceberg.spark.SparkCatalog");
-    spark.conf().set(prefix + ".catalog-impl", "dev.mooring.MooringCatalog");
-    spark.conf().set(prefix + ".warehouse", "file://" + folder.resolve(name));
     properties.forEach((key, value) -> spark.conf().set(prefix + "." + key, value));
     sql("CREATE NAMESPACE " + name + ".db");
     sql("USE " + name + ".db");
