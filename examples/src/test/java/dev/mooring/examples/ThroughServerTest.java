@@ -207,7 +207,6 @@ class ThroughServerTest {
             "token", token,
             "s3.endpoint", MinioServer.shared().endpoint(),
             "s3.region", MinioServer.REGION,
-            "s3.resolve-region", "",
             "s3.access-key-id", MinioServer.ACCESS_KEY,
             "s3.secret-access-key", MinioServer.SECRET_KEY));
   }
