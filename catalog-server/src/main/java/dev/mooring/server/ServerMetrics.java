@@ -1,6 +1,5 @@
 package dev.mooring.server;
 
-import dev.mooring.tck.internal.Route;
 import org.apache.iceberg.metrics.MetricsReporter;
 import dev.mooring.spi.Settings;
 import org.apache.iceberg.CatalogUtil;
