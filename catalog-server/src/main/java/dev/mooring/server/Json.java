@@ -34,7 +34,6 @@ final class Json {
           .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
           .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
 
   static {
@@ -46,7 +45,8 @@ final class Json {
   /** Takes an object, and nothing else. */
   static JsonNode parse(byte[] bytes) {
     try {
-      JsonNode json = MAPPER.readTree(bytes);
+      // Not on the mapper: Iceberg's deserializers read trees from the middle of a document.
+      JsonNode json = MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(bytes);
       if (!json.isObject()) {
         throw new BadRequestException("The body must be a JSON object");
       }

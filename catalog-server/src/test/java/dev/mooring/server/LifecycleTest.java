@@ -1,5 +1,7 @@
 package dev.mooring.server;
 
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.iceberg.metrics.CommitReport;
 import java.util.concurrent.CompletableFuture;
 import java.nio.file.Files;

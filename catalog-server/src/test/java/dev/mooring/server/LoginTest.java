@@ -1,5 +1,6 @@
 package dev.mooring.server;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
 import java.util.ArrayList;
 import java.nio.file.Files;
 import org.apache.iceberg.exceptions.ForbiddenException;
