@@ -1,28 +1,28 @@
 package dev.mooring.engine;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mooring.TestClock;
+import dev.mooring.internal.Engine;
+import dev.mooring.internal.commit.Lane;
+import dev.mooring.internal.request.CommitRequest;
 import dev.mooring.spi.Kind;
+import dev.mooring.spi.Settings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.apache.iceberg.MetadataUpdate;
-import dev.mooring.spi.Settings;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.junit.jupiter.api.Test;
-import dev.mooring.TestClock;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.mooring.internal.Engine;
-import dev.mooring.internal.commit.Lane;
-import dev.mooring.internal.request.CommitRequest;
 import org.apache.iceberg.UpdateRequirements;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** A server's clients prepare their own snapshots, and lose to any commit that comes between. */
 class RetryGapTest extends EngineFixture {
@@ -43,7 +43,9 @@ class RetryGapTest extends EngineFixture {
     server = Engine.open(clock, new ScriptedBackend(script), settings, null, null, io -> io);
     busy = server.tables().load(ORDERS);
     lane =
-        server.requests().laneOf(ORDERS, server.store().load(ORDERS, Kind.TABLE, null).orElseThrow());
+        server
+            .requests()
+            .laneOf(ORDERS, server.store().load(ORDERS, Kind.TABLE, null).orElseThrow());
   }
 
   @AfterEach
@@ -149,8 +151,7 @@ class RetryGapTest extends EngineFixture {
     TableMetadata base = metadata(table);
     String json = SnapshotParser.toJson(table.newAppend().appendFile(file("sent")).apply());
     Snapshot snapshot =
-        SnapshotParser.fromJson(
-            json.replaceFirst("(\"snapshot-id\" ?: ?)\\d+", "$1" + snapshotId));
+        SnapshotParser.fromJson(json.replaceFirst("(\"snapshot-id\" ?: ?)\\d+", "$1" + snapshotId));
     List<MetadataUpdate> updates =
         TableMetadata.buildFrom(base).setBranchSnapshot(snapshot, "main").build().changes();
     return new CommitRequest(ORDERS, UpdateRequirements.forUpdateTable(base, updates), updates);

@@ -1,13 +1,14 @@
 package dev.mooring.server;
-import java.io.IOException;
-import org.slf4j.Logger;
+
 import java.io.ByteArrayOutputStream;
-import org.apache.iceberg.catalog.TableIdentifier;
-import java.time.Duration;
-import java.util.Optional;
+import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Counts the requests under way, refuses those past a limit, and lets the rest end on a stop. */

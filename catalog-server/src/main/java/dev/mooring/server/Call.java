@@ -1,22 +1,23 @@
 package dev.mooring.server;
-import org.apache.iceberg.exceptions.ValidationException;
-import java.util.function.Function;
-import java.util.List;
-import org.apache.iceberg.catalog.TableIdentifier;
-import java.util.Optional;
-import java.util.Locale;
-import java.util.function.Supplier;
-import java.util.Objects;
-import java.util.Collection;
-import org.apache.iceberg.catalog.Namespace;
-import java.util.Map;
-import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URLDecoder;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.RESTException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.rest.RESTRequest;
 import org.eclipse.jetty.server.Request;
 

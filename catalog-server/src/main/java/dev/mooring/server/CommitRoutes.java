@@ -1,17 +1,17 @@
 package dev.mooring.server;
-import dev.mooring.spi.MultiTableStore;
-import dev.mooring.spi.Kind;
-import dev.mooring.internal.commit.Lane;
-import org.apache.iceberg.MetadataUpdate;
-import java.util.List;
-import org.apache.iceberg.catalog.TableIdentifier;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mooring.internal.Engine;
+import dev.mooring.internal.commit.Lane;
 import dev.mooring.internal.request.CommitRequest;
+import dev.mooring.spi.Kind;
+import dev.mooring.spi.MultiTableStore;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;

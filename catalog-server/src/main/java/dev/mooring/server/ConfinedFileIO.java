@@ -1,17 +1,18 @@
 package dev.mooring.server;
+
+import dev.mooring.internal.env.Throwables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.io.BulkDeletionFailureException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.SupportsBulkOperations;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.slf4j.Logger;
-import java.util.List;
-import org.apache.iceberg.io.BulkDeletionFailureException;
-import java.util.ArrayList;
-import org.apache.iceberg.io.SupportsBulkOperations;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.FileInfo;
-import org.apache.iceberg.io.FileIO;
-import java.util.Map;
 import org.slf4j.LoggerFactory;
-import dev.mooring.internal.env.Throwables;
-import org.apache.iceberg.io.OutputFile;
 
 /**
  * The only storage that the server's catalog has. Manifests can name any file, so purges and
@@ -79,7 +80,8 @@ class ConfinedFileIO implements SupportsBulkOperations {
     }
     int failed = 0;
     for (String file : allowed) {
-      failed += Throwables.runOrWarn(() -> storage.deleteFile(file), "Cannot delete {}", file) ? 0 : 1;
+      failed +=
+          Throwables.runOrWarn(() -> storage.deleteFile(file), "Cannot delete {}", file) ? 0 : 1;
     }
     if (failed > 0) {
       throw new BulkDeletionFailureException(failed);

@@ -1,20 +1,20 @@
 package dev.mooring.server;
+
+import dev.mooring.internal.location.Locations;
 import dev.mooring.spi.Settings;
 import java.io.IOException;
-import dev.mooring.internal.location.Locations;
-import org.apache.iceberg.MetadataUpdate;
-import java.util.List;
-import java.util.ArrayList;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.nio.file.Path;
-import org.apache.iceberg.TableProperties;
 import java.util.regex.Pattern;
-import java.util.Map;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.CatalogProperties;
-
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.ForbiddenException;
 
 /** Where the server may read, write and delete: below the warehouse, and the listed locations. */
 final class Confinement {
@@ -46,7 +46,8 @@ final class Confinement {
     if (!settings.require("backend").equals("rest")) {
       settings
           .get(CatalogProperties.WAREHOUSE_LOCATION)
-          .ifPresent(root -> confinement.allow(root, CatalogProperties.WAREHOUSE_LOCATION, settings));
+          .ifPresent(
+              root -> confinement.allow(root, CatalogProperties.WAREHOUSE_LOCATION, settings));
     }
     for (String root : settings.get(ServerSettings.LOCATIONS).orElse("").split(",", -1)) {
       confinement.allow(root, ServerSettings.LOCATIONS, settings);
@@ -61,7 +62,9 @@ final class Confinement {
   }
 
   boolean allows(String location) {
-    if (location.length() > LONGEST || DOT_SEGMENT.matcher(location).find() || CONTROL.matcher(location).find()) {
+    if (location.length() > LONGEST
+        || DOT_SEGMENT.matcher(location).find()
+        || CONTROL.matcher(location).find()) {
       return false;
     }
     if (isLocal(location)) {

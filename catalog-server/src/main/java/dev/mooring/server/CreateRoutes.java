@@ -1,24 +1,24 @@
 package dev.mooring.server;
-import org.apache.iceberg.view.View;
-import org.jspecify.annotations.Nullable;
-import dev.mooring.spi.Kind;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.view.BaseView;
-import java.util.Optional;
-import java.util.Map;
-import dev.mooring.internal.store.NameChecks;
 
 import dev.mooring.internal.Engine;
+import dev.mooring.internal.store.NameChecks;
+import dev.mooring.spi.Kind;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.CreateViewRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.RegisterViewRequest;
+import org.apache.iceberg.view.BaseView;
+import org.apache.iceberg.view.View;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, stages and registers tables and views. */
 final class CreateRoutes {

@@ -1,12 +1,12 @@
 package dev.mooring.server;
-import dev.mooring.spi.Settings;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.regex.Pattern;
 
+import dev.mooring.spi.Settings;
 import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.server.Request;
 
@@ -81,7 +81,8 @@ final class Gatekeeper {
             .findFirst()
             .orElseThrow(() -> notAuthorized("The token is unknown, or has expired"));
     if (held.compareTo(needed) < 0) {
-      throw forbidden(held == Right.READ ? "The token is read-only" : "The token has no scope here");
+      throw forbidden(
+          held == Right.READ ? "The token is read-only" : "The token has no scope here");
     }
   }
 

@@ -1,18 +1,5 @@
 package dev.mooring.server;
-import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.exceptions.ServiceUnavailableException;
-import java.net.URI;
-import java.util.Set;
-import java.io.IOException;
-import org.slf4j.Logger;
-import java.util.HashSet;
-import java.util.List;
-import java.nio.file.Path;
-import org.slf4j.LoggerFactory;
-import dev.mooring.spi.Settings;
-import java.util.Optional;
-import java.io.InputStream;
-import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.JOSEException;
@@ -32,8 +19,22 @@ import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import dev.mooring.spi.Settings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Path;
 import java.text.ParseException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Signed JWTs of one issuer, for one audience. Their scopes give the right. */
 final class JwtLogin implements Login {

@@ -1,16 +1,16 @@
 package dev.mooring.server;
-import dev.mooring.internal.store.LoadedMetadata;
-import dev.mooring.spi.Kind;
-import dev.mooring.internal.commit.Lane;
-import org.apache.iceberg.catalog.TableIdentifier;
+
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.mooring.internal.Engine;
+import dev.mooring.internal.commit.Lane;
+import dev.mooring.internal.store.CatalogErrors;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.internal.store.StoreClient;
+import dev.mooring.spi.Kind;
 import java.time.Duration;
 import java.util.Optional;
-import dev.mooring.internal.store.CatalogErrors;
-import com.github.benmanes.caffeine.cache.Cache;
-import dev.mooring.internal.store.StoreClient;
-
-import dev.mooring.internal.Engine;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /**
  * Holds on to the lanes of the tables and views in use, so that a request need not read a metadata

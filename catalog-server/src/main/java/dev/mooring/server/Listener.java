@@ -1,19 +1,17 @@
 package dev.mooring.server;
-import java.net.URI;
-import java.io.IOException;
-import org.slf4j.Logger;
-import java.util.List;
-import java.util.Collections;
-import dev.mooring.internal.env.Throwables;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-import org.slf4j.LoggerFactory;
-import dev.mooring.spi.Settings;
-import java.time.Duration;
-import java.util.Optional;
 
+import dev.mooring.internal.env.Throwables;
+import dev.mooring.spi.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -22,6 +20,8 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The port, with TLS if there is a key, and the threads that answer on it. */
 final class Listener implements AutoCloseable {
@@ -39,7 +39,8 @@ final class Listener implements AutoCloseable {
   /** Listens on nothing yet. */
   Listener(Settings settings, ServerSettings own) {
     QueuedThreadPool threads =
-        new QueuedThreadPool((int) Math.min(Integer.MAX_VALUE, own.maxRequests() + (long) SPARE_THREADS));
+        new QueuedThreadPool(
+            (int) Math.min(Integer.MAX_VALUE, own.maxRequests() + (long) SPARE_THREADS));
     threads.setName("mooring-server");
     this.jetty = new Server(threads);
     HttpConfiguration http = new HttpConfiguration();

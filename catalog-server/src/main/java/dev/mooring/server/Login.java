@@ -1,4 +1,5 @@
 package dev.mooring.server;
+
 import java.util.Optional;
 
 /** One way to check bearer tokens. */

@@ -1,19 +1,19 @@
 package dev.mooring.server;
-import dev.mooring.spi.StorageAccess;
-import dev.mooring.internal.files.FileIOs;
-import dev.mooring.spi.Kind;
-import org.apache.iceberg.TableMetadata;
-import dev.mooring.internal.store.LoadedMetadata;
-import org.apache.iceberg.view.ViewMetadata;
-import java.nio.ByteBuffer;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.Map;
-import com.github.benmanes.caffeine.cache.Cache;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.spi.Kind;
+import dev.mooring.spi.StorageAccess;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.rest.responses.ImmutableLoadViewResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.apache.iceberg.view.ViewMetadata;
 
 /**
  * The replies that carry metadata. Each version of a table is serialised once, however many ask. No

@@ -1,17 +1,17 @@
 package dev.mooring.server;
-import dev.mooring.spi.Settings;
-import java.net.URI;
-import java.util.ArrayDeque;
-import java.util.concurrent.CountDownLatch;
-import dev.mooring.internal.settings.CatalogFile;
-import dev.mooring.internal.env.Throwables;
-import java.nio.file.Path;
-import dev.mooring.internal.env.SystemEnvironment;
-import java.util.Map;
-import java.util.Deque;
 
 import dev.mooring.internal.Engine;
+import dev.mooring.internal.env.SystemEnvironment;
+import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.settings.Backends;
+import dev.mooring.internal.settings.CatalogFile;
+import dev.mooring.spi.Settings;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 
 /**
  * Serves a catalog by Iceberg's REST protocol. Its own settings start with {@code server.}, and

@@ -1,12 +1,12 @@
 package dev.mooring.server;
-import dev.mooring.spi.RenamingStore;
-import org.apache.iceberg.TableMetadata;
-import dev.mooring.spi.Kind;
-import java.util.List;
-import org.apache.iceberg.catalog.TableIdentifier;
-import dev.mooring.internal.store.CatalogErrors;
 
 import dev.mooring.internal.Engine;
+import dev.mooring.internal.store.CatalogErrors;
+import dev.mooring.spi.Kind;
+import dev.mooring.spi.RenamingStore;
+import java.util.List;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.responses.ListTablesResponse;

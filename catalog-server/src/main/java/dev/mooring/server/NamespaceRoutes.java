@@ -1,13 +1,13 @@
 package dev.mooring.server;
-import java.util.Optional;
-import java.util.Set;
-import dev.mooring.internal.store.CatalogErrors;
-import java.util.TreeSet;
-import org.apache.iceberg.catalog.Namespace;
-import java.util.Map;
-import java.util.stream.Stream;
 
 import dev.mooring.internal.Engine;
+import dev.mooring.internal.store.CatalogErrors;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
 import org.apache.iceberg.rest.requests.UpdateNamespacePropertiesRequest;

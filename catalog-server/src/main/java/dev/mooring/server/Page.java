@@ -1,15 +1,16 @@
 package dev.mooring.server;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.function.Supplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.BadRequestException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Part of a listing. Its token is the last name, so it holds on any replica, and names that come

@@ -1,4 +1,5 @@
 package dev.mooring.server;
+
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,8 +1,8 @@
 package dev.mooring.server;
+
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
-
 import org.apache.iceberg.rest.responses.ErrorResponse;
 
 /**

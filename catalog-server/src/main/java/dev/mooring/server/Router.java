@@ -1,14 +1,14 @@
 package dev.mooring.server;
-import java.util.function.Function;
-import java.util.List;
+
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.HashMap;
-import java.util.Map;
-
+import java.util.function.Function;
 import org.apache.iceberg.rest.Endpoint;
 import org.eclipse.jetty.server.Request;
 

@@ -1,7 +1,7 @@
 package dev.mooring.server;
-import java.util.Map;
 
 import dev.mooring.internal.Engine;
+import java.util.Map;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.responses.ConfigResponse;
 

@@ -1,27 +1,27 @@
 package dev.mooring.server;
 
-import org.apache.iceberg.metrics.MetricsReporter;
-import dev.mooring.spi.Settings;
-import org.apache.iceberg.CatalogUtil;
-import org.jspecify.annotations.Nullable;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import dev.mooring.internal.env.Throwables;
-import java.util.Map;
-import org.apache.iceberg.CatalogProperties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mooring.MaintenanceReport;
 import dev.mooring.MicrometerReporter;
 import dev.mooring.WriteReport;
 import dev.mooring.WriteReporter;
+import dev.mooring.internal.env.Throwables;
+import dev.mooring.spi.Settings;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.metrics.MetricsReport;
+import org.apache.iceberg.metrics.MetricsReporter;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.requests.ReportMetricsRequest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the meters of the server and its catalog for Prometheus. The reporter that the settings
@@ -90,7 +90,8 @@ final class ServerMetrics implements WriteReporter {
 
   private Reply takeReport(Call call) {
     MetricsReport report = call.body(ReportMetricsRequest.class).report();
-    Throwables.runOrWarn(() -> report(report), "The reporter failed on a client's report of {}", call.name());
+    Throwables.runOrWarn(
+        () -> report(report), "The reporter failed on a client's report of {}", call.name());
     return Reply.noContent();
   }
 

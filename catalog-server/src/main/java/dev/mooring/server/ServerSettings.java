@@ -1,19 +1,19 @@
 package dev.mooring.server;
-import dev.mooring.spi.Settings;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.Locale;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.util.Map;
-import java.util.stream.Stream;
 
+import dev.mooring.spi.Settings;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The {@code server.*} settings. */
 final class ServerSettings {

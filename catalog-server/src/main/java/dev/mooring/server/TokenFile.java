@@ -1,15 +1,17 @@
 package dev.mooring.server;
-import dev.mooring.spi.Settings;
-import java.util.function.Function;
-import java.util.Map;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mooring.internal.settings.CatalogFile;
-import java.util.Optional;
+import dev.mooring.spi.Settings;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.NotFoundException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Fixed tokens, from a properties file. No message quotes it: even a key may be a token. */
 final class TokenFile implements Login {

@@ -1,19 +1,20 @@
 package dev.mooring.server;
 
-import java.nio.file.Files;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import java.io.IOException;
-import dev.mooring.internal.location.Locations;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.mooring.MooringCatalog;
+import dev.mooring.internal.location.Locations;
 import dev.mooring.spi.Outcome;
+import dev.mooring.spi.UnavailableException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.mooring.spi.UnavailableException;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A standard request applies as it is, or not at all, and its status tells the truth. */
 class CommitTest extends ServerFixture {

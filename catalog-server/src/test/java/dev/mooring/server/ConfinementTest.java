@@ -1,25 +1,25 @@
 package dev.mooring.server;
 
-import org.apache.iceberg.BaseTable;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.mooring.internal.location.Locations;
-import java.util.Map;
-import dev.mooring.MooringCatalog;
-import org.apache.iceberg.catalog.Namespace;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mooring.spi.Settings;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mooring.MooringCatalog;
+import dev.mooring.internal.location.Locations;
+import dev.mooring.spi.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.GenericStatisticsFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever a request or a table names, the server touches only what its owner has listed. */
@@ -85,7 +85,8 @@ class ConfinementTest extends ServerFixture {
             Map.entry(REGISTER, register),
             Map.entry(REGISTER + "-view", register),
             Map.entry(NAMESPACES, "{'namespace':['n'],'properties':{'location':'" + place + "'}}"),
-            Map.entry(NAMESPACES + "/sales/properties", "{'updates':{'location':'" + place + "'}}"));
+            Map.entry(
+                NAMESPACES + "/sales/properties", "{'updates':{'location':'" + place + "'}}"));
     requests.forEach(request -> http.post(request.getKey(), request.getValue()).is(403, FORBIDDEN));
   }
 

@@ -1,22 +1,22 @@
 package dev.mooring.server;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashSet;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mooring.server.Http.Answer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mooring.server.Http.Answer;
-import java.net.http.HttpRequest;
 
 /**
  * Sends damaged bodies to every route that takes one. None may hang, get a 5xx, or leave something
@@ -54,7 +54,8 @@ class FuzzTest extends ServerFixture {
       byte[] body = mutator.damage(sample.body());
       Answer answer = post(sample, body, namespace);
       statuses.add(answer.status());
-      String request = "request %d to %s: %.3000s".formatted(i, sample.path(), new String(body, UTF_8));
+      String request =
+          "request %d to %s: %.3000s".formatted(i, sample.path(), new String(body, UTF_8));
       if (answer.status() >= 500 || answer.status() == 429) {
         faults.add(answer.body() + " for " + request);
       }
@@ -70,7 +71,8 @@ class FuzzTest extends ServerFixture {
 
   /** Through a second catalog too, which must parse the stored files. */
   private void checkLoads(String namespace, String request) {
-    for (String name : List.of("tables", "views", "tables/t", "tables/new", "views/v", "views/new")) {
+    for (String name :
+        List.of("tables", "views", "tables/t", "tables/new", "views/v", "views/new")) {
       Answer answer = reader.get(NAMESPACES + "/" + namespace + "/" + name + "?snapshots=refs");
       if (answer.status() != 200 && !answer.text("/error/type").startsWith("NoSuch")) {
         faults.add(answer.body() + " for " + name + " after " + request);
@@ -119,6 +121,7 @@ class FuzzTest extends ServerFixture {
 
   private void keep(Answer created, String name) throws IOException {
     Files.writeString(
-        warehouse.resolve(name + ".metadata.json"), created.is(200).json().get("metadata").toString());
+        warehouse.resolve(name + ".metadata.json"),
+        created.is(200).json().get("metadata").toString());
   }
 }

@@ -1,22 +1,21 @@
 package dev.mooring.server;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.mooring.internal.env.Throwables;
+import dev.mooring.jdbc.JdbcBackend;
 import dev.mooring.spi.Backend;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.mooring.spi.MultiTableStore;
 import dev.mooring.spi.PointerStore;
 import dev.mooring.spi.RenamingStore;
 import dev.mooring.spi.Setting;
 import dev.mooring.spi.Settings;
-import java.util.function.Supplier;
-import dev.mooring.internal.env.Throwables;
-
-import dev.mooring.jdbc.JdbcBackend;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** The JDBC backend, with a test's code around the calls of its store. */
 public final class HookedBackend implements Backend {

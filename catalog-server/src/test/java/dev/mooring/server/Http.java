@@ -1,21 +1,21 @@
 package dev.mooring.server;
 
-import java.time.Duration;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.net.URI;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Requests as they go over the wire, each sent once. */
 record Http(HttpClient client, URI server, Map<String, String> headers) {

@@ -1,9 +1,9 @@
 package dev.mooring.server;
 
+import dev.mooring.servers.PostgresServer;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.mooring.servers.PostgresServer;
 
 /** The kit through the REST backend and the server, over PostgreSQL. */
 class JdbcKitTest extends KitThroughServer {

@@ -1,18 +1,17 @@
 package dev.mooring.server;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
 import dev.mooring.spi.Gap;
-import java.util.HashMap;
+import dev.mooring.tck.CompatibilityKit;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
-
-import dev.mooring.tck.CompatibilityKit;
 
 /** The kit on a server that needs a token. */
 abstract class KitThroughServer extends CompatibilityKit {

@@ -1,19 +1,19 @@
 package dev.mooring.server;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.server.Http.Answer;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpRequest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
 
 /** A request past a limit is refused without waiting for anything, and changes nothing. */
 class LimitsTest extends ServerFixture {
@@ -61,7 +61,9 @@ class LimitsTest extends ServerFixture {
       ((Answer) first).is(429).says("large bodies");
     }
 
-    assertThat(sent).map(each -> each.get().status()).containsExactlyInAnyOrder(200, 200, 200, 200, 429);
+    assertThat(sent)
+        .map(each -> each.get().status())
+        .containsExactlyInAnyOrder(200, 200, 200, 200, 429);
     http.post(ORDERS, large).is(200);
   }
 

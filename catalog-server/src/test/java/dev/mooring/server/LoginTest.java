@@ -1,25 +1,25 @@
 package dev.mooring.server;
 
-import static org.assertj.core.api.Assertions.assertThatCode;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mooring.spi.Settings;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.spi.Settings;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who gets in, without a login and with a file of tokens. */
 class LoginTest extends ServerFixture {

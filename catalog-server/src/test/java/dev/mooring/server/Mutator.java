@@ -1,15 +1,14 @@
 package dev.mooring.server;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.IOException;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 
 /** Damages JSON at random: mostly a value or two, so that the rest gets past the parser. */
 final class Mutator {
@@ -39,7 +38,11 @@ final class Mutator {
       List<JsonNode> places = containers(json).filter(each -> !each.isEmpty()).toList();
       if (!places.isEmpty()) {
         // By its size, so that each value is as likely as any other.
-        change(pick(places.stream().flatMap(each -> Stream.generate(() -> each).limit(each.size())).toList()));
+        change(
+            pick(
+                places.stream()
+                    .flatMap(each -> Stream.generate(() -> each).limit(each.size()))
+                    .toList()));
       }
     } while (random.nextInt(3) == 0);
     byte[] bytes = Http.JSON.writeValueAsBytes(json);

@@ -1,12 +1,13 @@
 package dev.mooring.server;
 
-import java.util.HashMap;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.mooring.servers.MinioServer;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The kit through the REST backend and the server, over MinIO. */
 @Tag("all")

@@ -1,15 +1,15 @@
 package dev.mooring.server;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.mooring.spi.UnavailableException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.server.Http.Answer;
+import dev.mooring.spi.UnavailableException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Nothing that opens the backend or its storage reaches a client, or the log. */
 class SecretsTest extends ServerFixture {
@@ -69,7 +69,8 @@ class SecretsTest extends ServerFixture {
             });
 
     assertThat(answers)
-        .allSatisfy(answer -> assertThat(answer.text("/error/message")).doesNotContain(PASSWORD, KEY))
+        .allSatisfy(
+            answer -> assertThat(answer.text("/error/message")).doesNotContain(PASSWORD, KEY))
         .anySatisfy(answer -> answer.says("cannot log in with *** and ***"));
     assertThat(log).contains("cannot log in with ***").doesNotContain(PASSWORD, KEY);
   }

@@ -1,36 +1,36 @@
 package dev.mooring.server;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayDeque;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.BooleanSupplier;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.CompletableFuture;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
-import java.util.Deque;
-import org.apache.iceberg.FileFormat;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.mooring.io.LocalFileIO;
-import java.util.Map;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.PartitionSpec;
-import java.nio.file.Path;
-import java.io.PrintStream;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Timeout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.io.LocalFileIO;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A server over SQLite and local files, with the ways to reach it. */
 @Timeout(120)

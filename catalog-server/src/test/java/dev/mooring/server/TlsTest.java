@@ -1,17 +1,17 @@
 package dev.mooring.server;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TlsTest extends ServerFixture {
   private static final String PASSWORD = "keystore-secret";
@@ -38,7 +38,8 @@ class TlsTest extends ServerFixture {
     trust.init(KeyStore.getInstance(keystore.toFile(), PASSWORD.toCharArray()));
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(null, trust.getTrustManagers(), null);
-    Http trusting = new Http(Http.newClient().sslContext(tls).build(), server.uri(), http.headers());
+    Http trusting =
+        new Http(Http.newClient().sslContext(tls).build(), server.uri(), http.headers());
 
     assertThat(server.uri()).hasScheme("https");
     trusting.post(NAMESPACES, "{'namespace':['sales']}").is(200);

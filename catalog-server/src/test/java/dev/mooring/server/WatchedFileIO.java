@@ -1,11 +1,11 @@
 package dev.mooring.server;
 
+import dev.mooring.io.LocalFileIO;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
-import dev.mooring.io.LocalFileIO;
 import org.apache.iceberg.io.OutputFile;
-import java.util.Queue;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /** Local files, with a record of each location that storage was asked about. */

@@ -1,7 +1,5 @@
 package dev.mooring.examples;
 
-import dev.mooring.server.MooringServer;
-
 import static org.apache.iceberg.types.Types.NestedField.required;
 
 import dev.mooring.AuditBranch;
@@ -17,6 +15,7 @@ import dev.mooring.Range;
 import dev.mooring.ingest.BadValueException;
 import dev.mooring.ingest.Compaction;
 import dev.mooring.ingest.RowWriter;
+import dev.mooring.server.MooringServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;

@@ -1,38 +1,38 @@
 package dev.mooring.examples;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import dev.mooring.servers.BusyWriters;
-import org.apache.iceberg.DataFiles;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.mooring.servers.MinioServer;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import dev.mooring.server.MooringServer;
-import org.apache.iceberg.catalog.Namespace;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mooring.servers.PyIceberg;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import dev.mooring.servers.TrinoServer;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.server.MooringServer;
+import dev.mooring.servers.BusyWriters;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.servers.PyIceberg;
 import dev.mooring.servers.TestProxy;
+import dev.mooring.servers.TrinoServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Trino and PyIceberg on the S3 backend, through the server and with a token. */
 @Tag("all")
@@ -53,7 +53,8 @@ class ThroughServerTest {
     Map<String, String> settings = MinioServer.shared().catalogProperties();
     direct = closedLater(Mooring.open("lake", settings));
     String tokens = "read-write.engines=%s\nread-only.reports=%s".formatted(WRITER, READER);
-    settings.put("server.token-file", Files.writeString(folder.resolve("tokens"), tokens).toString());
+    settings.put(
+        "server.token-file", Files.writeString(folder.resolve("tokens"), tokens).toString());
     settings.put("server.port", "0");
     server = closedLater(MooringServer.start("lake", settings));
     direct.createNamespace(Namespace.of("shop"));
@@ -137,9 +138,11 @@ class ThroughServerTest {
   @ValueSource(strings = {"chain", "merge"})
   void theirInsertsLandBesideBusyWriters(String grouping) throws Exception {
     String name = "shop.busy_" + grouping;
-    trino.run("CREATE TABLE " + name + " (id BIGINT, busy BOOLEAN) WITH (partitioning = ARRAY['busy'])");
+    trino.run(
+        "CREATE TABLE " + name + " (id BIGINT, busy BOOLEAN) WITH (partitioning = ARRAY['busy'])");
     BusyWriters writers =
-        new BusyWriters(Stream.generate(() -> appender(name, grouping)).limit(BUSY_WRITERS).toList());
+        new BusyWriters(
+            Stream.generate(() -> appender(name, grouping)).limit(BUSY_WRITERS).toList());
 
     try (writers) {
       for (int id = 1; id <= 3; id++) {
@@ -160,7 +163,8 @@ class ThroughServerTest {
     Map<String, String> settings = new HashMap<>(MinioServer.shared().properties());
     settings.putAll(Map.of("backend", "rest", "uri", server.uri().toString(), "token", WRITER));
     settings.put("commit.grouping", grouping);
-    Table table = closedLater(Mooring.open("busy", settings)).loadTable(TableIdentifier.parse(name));
+    Table table =
+        closedLater(Mooring.open("busy", settings)).loadTable(TableIdentifier.parse(name));
     DataFiles.Builder file =
         DataFiles.builder(table.spec())
             .withPartitionPath("busy=true")
@@ -202,13 +206,20 @@ class ThroughServerTest {
   private static PyIceberg python(String token) {
     return new PyIceberg(
         Map.of(
-            "type", "rest",
-            "uri", server.uri().toString(),
-            "token", token,
-            "s3.endpoint", MinioServer.shared().endpoint(),
-            "s3.region", MinioServer.REGION,
-            "s3.access-key-id", MinioServer.ACCESS_KEY,
-            "s3.secret-access-key", MinioServer.SECRET_KEY));
+            "type",
+            "rest",
+            "uri",
+            server.uri().toString(),
+            "token",
+            token,
+            "s3.endpoint",
+            MinioServer.shared().endpoint(),
+            "s3.region",
+            MinioServer.REGION,
+            "s3.access-key-id",
+            MinioServer.ACCESS_KEY,
+            "s3.secret-access-key",
+            MinioServer.SECRET_KEY));
   }
 
   private static <T extends AutoCloseable> T closedLater(T resource) {

@@ -1,18 +1,17 @@
 package dev.mooring.interop;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
 import dev.mooring.server.MooringServer;
-import org.junit.jupiter.api.Nested;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.io.TempDir;
-
 import org.apache.iceberg.rest.RESTCompatibilityKitCatalogTests;
 import org.apache.iceberg.rest.RESTCompatibilityKitViewCatalogTests;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Iceberg's REST compatibility kit, with Iceberg's own client, against Mooring's server. */
 class RestCompatibilityKitTest {
@@ -29,18 +28,27 @@ class RestCompatibilityKitTest {
         MooringServer.start(
             "lake",
             Map.of(
-                "backend", "jdbc",
-                "uri", "jdbc:sqlite:" + folder.resolve("catalog.db"),
-                "warehouse", folder.resolve("lake").toString(),
-                "server.port", "0",
-                "server.token-file", tokens.toString(),
+                "backend",
+                "jdbc",
+                "uri",
+                "jdbc:sqlite:" + folder.resolve("catalog.db"),
+                "warehouse",
+                folder.resolve("lake").toString(),
+                "server.port",
+                "0",
+                "server.token-file",
+                tokens.toString(),
                 // Some cases place views in temporary folders of their own.
-                "server.locations", System.getProperty("java.io.tmpdir")));
+                "server.locations",
+                System.getProperty("java.io.tmpdir")));
     client =
         Map.of(
-            "uri", server.uri().toString(),
-            "token", TOKEN,
-            "rck.requires-namespace-create", "true");
+            "uri",
+            server.uri().toString(),
+            "token",
+            TOKEN,
+            "rck.requires-namespace-create",
+            "true");
     // The kit takes its client's settings from there.
     client.forEach(System::setProperty);
   }

@@ -1,9 +1,9 @@
 package dev.mooring.servers;
 
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Threads that each repeat one write without a pause, until they are stopped. */
 public final class BusyWriters implements AutoCloseable {

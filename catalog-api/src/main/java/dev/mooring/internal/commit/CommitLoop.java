@@ -1,5 +1,4 @@
 package dev.mooring.internal.commit;
-import org.apache.iceberg.exceptions.CommitFailedException;
 
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;
 

@@ -1,21 +1,21 @@
 package dev.mooring.internal.request;
-import org.apache.iceberg.exceptions.ValidationException;
+
 import dev.mooring.spi.Kind;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.MetadataUpdate;
+import dev.mooring.spi.Metadata;
 import java.util.List;
-import org.apache.iceberg.view.ViewMetadata;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.CommitFailedException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.Objects;
-import org.apache.iceberg.Snapshot;
-import dev.mooring.spi.Metadata;
 import java.util.stream.Stream;
-
-import org.apache.iceberg.UpdateRequirement;
+import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.RetryableValidationException;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.UpdateRequirement;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.view.ViewMetadata;
 
 /**
  * A commit that a client has prepared. It is applied as it is or not at all: what looks like a

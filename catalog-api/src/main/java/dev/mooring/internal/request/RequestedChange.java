@@ -1,14 +1,15 @@
 package dev.mooring.internal.request;
+
 import dev.mooring.internal.commit.Change;
-import org.apache.iceberg.TableMetadata;
-import dev.mooring.spi.Kind;
-import java.util.List;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import java.util.Optional;
 import dev.mooring.internal.commit.StagedChange;
+import dev.mooring.spi.Kind;
+import dev.mooring.spi.Metadata;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Snapshot;
-import dev.mooring.spi.Metadata;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.CommitFailedException;
 
 /** A request in the commit loop, which checks it anew on each base. */
 final class RequestedChange implements Change {

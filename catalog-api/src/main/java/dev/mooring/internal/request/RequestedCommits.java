@@ -1,29 +1,30 @@
 package dev.mooring.internal.request;
-import org.apache.iceberg.TableMetadata;
-import java.util.Comparator;
-import java.util.ArrayList;
-import org.apache.iceberg.exceptions.CommitFailedException;
+
+import dev.mooring.internal.commit.BlockingCommits;
+import dev.mooring.internal.commit.CommitPart;
+import dev.mooring.internal.commit.Lane;
+import dev.mooring.internal.commit.LaneRegistry;
 import dev.mooring.internal.commit.StagedChange;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import dev.mooring.spi.Metadata;
+import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.files.TableFiles;
+import dev.mooring.internal.store.LoadedMetadata;
 import dev.mooring.internal.store.NameChecks;
 import dev.mooring.internal.store.StoreClient;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import dev.mooring.internal.commit.Lane;
 import dev.mooring.spi.Kind;
-import dev.mooring.internal.commit.CommitPart;
-import dev.mooring.internal.files.TableFiles;
+import dev.mooring.spi.Metadata;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import dev.mooring.internal.store.LoadedMetadata;
-import dev.mooring.internal.commit.LaneRegistry;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.catalog.TableIdentifier;
-import dev.mooring.internal.env.Environment;
-import dev.mooring.internal.commit.BlockingCommits;
-import java.util.Optional;
-import dev.mooring.internal.files.FileIOs;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.FileIO;
 
 /** Takes the commits of a server's clients through the loop. */
 public final class RequestedCommits {

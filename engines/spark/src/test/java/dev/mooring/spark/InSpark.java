@@ -1,8 +1,7 @@
 package dev.mooring.spark;
 
-import java.util.HashMap;
-
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;

@@ -1,34 +1,34 @@
 package dev.mooring.spark;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import dev.mooring.servers.BusyWriters;
-import org.apache.iceberg.DataFiles;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.mooring.servers.MinioServer;
-import dev.mooring.Mooring;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mooring.Mooring;
+import dev.mooring.servers.BusyWriters;
+import dev.mooring.servers.MinioServer;
 import dev.mooring.servers.MooringProcess;
 import dev.mooring.servers.TestProxy;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark with Iceberg's own REST client on the S3 backend, through the server and with a token. */
 @Tag("all")
@@ -48,7 +48,9 @@ class ThroughServerTest extends InSpark {
     settings.put("server.token-file", tokens.toString());
     Path built = Path.of(System.getProperty("mooring.root"), "catalog-server/target");
     String classPath =
-        built.resolve("classes") + File.pathSeparator + Files.readString(built.resolve("test-jars"));
+        built.resolve("classes")
+            + File.pathSeparator
+            + Files.readString(built.resolve("test-jars"));
     server = closedLater(MooringProcess.start("lake", settings, classPath));
     proxy = closedLater(new TestProxy(server.uri(), null, "Authorization", "Content-Type"));
     addIcebergCatalog("lake", client(proxy.uri()));
@@ -77,7 +79,8 @@ class ThroughServerTest extends InSpark {
 
   @Test
   void twoRacingMergesOfOneNewKeyLeaveOneRow() throws Exception {
-    sql("CREATE TABLE keys (id INT, who STRING) TBLPROPERTIES ('write.merge.mode'='merge-on-read')");
+    sql(
+        "CREATE TABLE keys (id INT, who STRING) TBLPROPERTIES ('write.merge.mode'='merge-on-read')");
     sql("INSERT INTO keys VALUES (1, 'old')");
     // Spark turns a MERGE with no WHEN MATCHED into a plain append, which nothing validates.
     String merge =
@@ -101,7 +104,8 @@ class ThroughServerTest extends InSpark {
     String name = "busy_" + grouping;
     sql("CREATE TABLE " + name + " (id BIGINT, busy BOOLEAN) PARTITIONED BY (busy)");
     BusyWriters writers =
-        new BusyWriters(Stream.generate(() -> appender(name, grouping)).limit(BUSY_WRITERS).toList());
+        new BusyWriters(
+            Stream.generate(() -> appender(name, grouping)).limit(BUSY_WRITERS).toList());
 
     try (writers) {
       for (int id = 1; id <= 3; id++) {
