@@ -27,7 +27,7 @@ class FuzzTest extends ServerFixture {
   private static final long SEED = Long.getLong("mooring.fuzz.seed", 1);
   private static final int REQUESTS = Integer.getInteger("mooring.fuzz.requests", 2000);
 
-  /** A valid request. In both its parts, {@code $N} stands for a namespace of its own. */
+  /** A valid request. In both its parts, {@code $NS} stands for a namespace of its own. */
   private record Sample(String path, JsonNode body) {}
 
   private final List<String> faults = new ArrayList<>();
@@ -88,7 +88,7 @@ class FuzzTest extends ServerFixture {
   }
 
   private String fill(String text, String namespace) {
-    return text.replace("$N", namespace)
+    return text.replace("$NS", namespace)
         .replace("$WAREHOUSE", warehouse.toString())
         .replace("\"$NOW\"", String.valueOf(System.currentTimeMillis()));
   }

@@ -16,4 +16,9 @@ class JdbcKitTest extends KitThroughServer {
     settings.put("server.locations", System.getProperty("java.io.tmpdir"));
     return settings;
   }
+
+  @Override
+  protected Map<String, String> excusedIcebergCases() {
+    return Map.of("testNamespaceWithDot", "JDBC stores a dot between a namespace's levels");
+  }
 }

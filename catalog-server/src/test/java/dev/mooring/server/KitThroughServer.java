@@ -34,6 +34,8 @@ abstract class KitThroughServer extends CompatibilityKit {
     Path tokens = Files.writeString(folder.resolve("tokens"), "read-write.kit=" + TOKEN);
     backend = new HashMap<>(backend(folder));
     backend.putAll(Map.of("server.port", "0", "server.token-file", tokens.toString()));
+    // One of Iceberg's cases asks this of its client, and over REST the server places tables.
+    backend.put("unique-table-location", "true");
     server = MooringServer.start("lake", backend);
   }
 
