@@ -37,9 +37,10 @@ final class RestService implements AutoCloseable {
     this.settings = RestSettings.withAll(own, config.merge(own.asMap()));
     this.endpoints = Set.copyOf(config.endpoints());
     this.keyLifetime = Optional.ofNullable(config.idempotencyKeyLifetime()).map(Duration::parse);
-    this.atomicTransactions =
-        own.flag(
+    boolean vouchedFor =
+        settings.flag(
             RestSettings.ATOMIC_TRANSACTIONS, settings.flag("nessie.is-nessie-catalog", false));
+    this.atomicTransactions = own.flag(RestSettings.ATOMIC_TRANSACTIONS, vouchedFor);
     this.assumesViews = settings.flag(RESTCatalogProperties.VIEW_ENDPOINTS_SUPPORTED, false);
     this.paths = ResourcePaths.forCatalogProperties(settings.asMap());
     this.session = newSession(settings);

@@ -1,5 +1,7 @@
 package dev.mooring.server;
 
+import dev.mooring.Publication;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.MooringCatalog;
@@ -182,6 +184,21 @@ class CommitTest extends ServerFixture {
     http.post(TRANSACTIONS, both).is(204);
     assertThat(http.get(ORDERS).text("/metadata/current-snapshot-id")).isEqualTo("2");
     assertThat(snapshotIds(TABLES + "/lines")).containsExactly(1L);
+  }
+
+  @Test
+  void mooringsClientPublishesWithoutBeingToldThatItMay() {
+    startWithOrders();
+    http.post(TABLES, newTable("lines", "")).is(200);
+
+    try (Publication publication = client().newPublication()) {
+      publication.table(NAME).newAppend().appendFile(dataFile("/data/a")).commit();
+      publication.table(TableIdentifier.of("sales", "lines")).newAppend().commit();
+      publication.commit();
+    }
+
+    assertThat(snapshotIds(ORDERS)).hasSize(1);
+    assertThat(snapshotIds(TABLES + "/lines")).hasSize(1);
   }
 
   @Test

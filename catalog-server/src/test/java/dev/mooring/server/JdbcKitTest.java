@@ -1,11 +1,14 @@
 package dev.mooring.server;
 
+import org.junit.jupiter.api.Tag;
+
 import dev.mooring.servers.PostgresServer;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The kit through the REST backend and the server, over PostgreSQL. */
+@Tag("all")
 class JdbcKitTest extends KitThroughServer {
   @Override
   Map<String, String> backend(Path folder) {
