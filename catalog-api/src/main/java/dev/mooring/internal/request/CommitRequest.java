@@ -82,8 +82,9 @@ public record CommitRequest(
     long last = base.lastSequenceNumber();
     for (Snapshot snapshot : snapshots()) {
       // Iceberg skips this check for a snapshot without a parent, and lowers the table's counter.
+      // An equal number must pass: the loser of two racing replaces cannot make a new one.
       RetryableValidationException.check(
-          snapshot.parentId() != null || last == 0 || snapshot.sequenceNumber() > last,
+          snapshot.parentId() != null || snapshot.sequenceNumber() >= last,
           "Cannot add snapshot with sequence number %s older than last sequence number %s",
           snapshot.sequenceNumber(),
           last);
