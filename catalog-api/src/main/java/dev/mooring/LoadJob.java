@@ -1,4 +1,5 @@
 package dev.mooring;
+import dev.mooring.internal.batch.Load;
 
 import dev.mooring.internal.batch.JobBatch;
 import dev.mooring.internal.batch.JobRanges;
@@ -33,9 +34,6 @@ import org.apache.iceberg.exceptions.ValidationException;
  * }</pre>
  */
 public final class LoadJob {
-  /** The name becomes part of a property's key, which a Hive Metastore limits to 256. */
-  private static final int LONGEST_NAME = 200;
-
   private final Table table;
   private final String name;
   private final JobRun run;
@@ -49,9 +47,7 @@ public final class LoadJob {
   /** Names a job that loads a table which a {@link MooringCatalog} loaded. */
   public static LoadJob of(Table table, String name) {
     ComputedChange.checkPossible(table);
-    if (name.isBlank() || name.length() > LONGEST_NAME) {
-      throw new IllegalArgumentException("A job's name has 1 to " + LONGEST_NAME + " characters");
-    }
+    Load.checkJobName(name);
     return new LoadJob(table, name);
   }
 

@@ -37,6 +37,7 @@ class ArchitectureTest {
           "internal.store",
           "internal.write",
           "internal.batch",
+          "internal.handover",
           "internal.retention",
           "internal.commit",
           "internal.change",

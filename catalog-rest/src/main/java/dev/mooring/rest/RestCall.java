@@ -2,7 +2,7 @@ package dev.mooring.rest;
 
 import java.util.Map;
 import org.apache.iceberg.rest.Endpoint;
-import org.apache.iceberg.rest.RESTRequest;
+
 import org.apache.iceberg.rest.RESTUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +17,13 @@ record RestCall(
     String path,
     Map<String, String> query,
     Map<String, String> headers,
-    @Nullable RESTRequest body) {
+    @Nullable Object body) {
 
   static RestCall to(Endpoint endpoint, String path, String what) {
     return to(endpoint, path, what, null);
   }
 
-  static RestCall to(Endpoint endpoint, String path, String what, @Nullable RESTRequest body) {
+  static RestCall to(Endpoint endpoint, String path, String what, @Nullable Object body) {
     return new RestCall(what, endpoint, path, Map.of(), Map.of(), body);
   }
 

@@ -19,6 +19,11 @@ record RestReply(HttpReply http) {
         && !isOfType("NotFoundException");
   }
 
+  /** Whether a write may be applied despite this error. A 302 or 303 can follow one that was. */
+  boolean mayHaveActed() {
+    return http.isTransient() || status() == 302 || status() == 303;
+  }
+
   boolean isOfType(String type) {
     return http.json().at("/error/type").asText().equals(type);
   }

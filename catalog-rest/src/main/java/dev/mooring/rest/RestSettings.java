@@ -17,6 +17,7 @@ import org.apache.iceberg.util.EnvironmentUtil;
 /** The backend's settings, and Trino's spellings of them. */
 final class RestSettings {
   static final String ATOMIC_TRANSACTIONS = "rest.atomic-transactions";
+  static final String HAND_OVER = "rest.hand-over";
   static final String CONNECT_TIMEOUT = "rest.client.connection-timeout-ms";
   static final String SOCKET_TIMEOUT = "rest.client.socket-timeout-ms";
   static final String HEADER = "header.";
@@ -93,7 +94,8 @@ final class RestSettings {
                       "names go to the server as they are written",
                       "false")),
               Stream.of(
-                      ATOMIC_TRANSACTIONS,
+ ATOMIC_TRANSACTIONS,
+ HAND_OVER,
                       AuthProperties.BASIC_USERNAME,
                       AuthProperties.BASIC_PASSWORD,
                       AuthProperties.SIGV4_DELEGATE_AUTH_TYPE,

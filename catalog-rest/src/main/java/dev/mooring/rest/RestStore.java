@@ -1,4 +1,7 @@
 package dev.mooring.rest;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverStore;
 
 import dev.mooring.spi.CheckingStore;
 import dev.mooring.spi.Feature;
@@ -24,7 +27,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.Endpoint;
 
 /** The catalog on a REST server, which writes the metadata files itself. */
-class RestStore implements CheckingStore, RenamingStore {
+class RestStore implements CheckingStore, RenamingStore, HandOverStore {
   final RestWriter writer;
   final RestTableWrites tables;
 
@@ -35,6 +38,7 @@ class RestStore implements CheckingStore, RenamingStore {
   private final RestNamespaces namespaces;
   private final RestNames names;
   private final RestPresence presence;
+  private final RestHandOver handOver;
   private final Traits traits;
 
   RestStore(RestService server) {
@@ -48,6 +52,7 @@ class RestStore implements CheckingStore, RenamingStore {
     this.namespaces = new RestNamespaces(server, writer);
     this.names = new RestNames(server, pointers, writer);
     this.presence = new RestPresence(server, pointers, namespaces);
+    this.handOver = new RestHandOver(server);
     Traits features =
         server.offers(Endpoint.V1_LOAD_VIEW)
             ? Traits.of(Feature.NESTED_NAMESPACES, Feature.VIEWS)
@@ -130,6 +135,16 @@ class RestStore implements CheckingStore, RenamingStore {
           }
           return names.drop((Swap.Drop) swap);
         });
+  }
+
+  @Override
+  public boolean takesAppends() {
+    return handOver.isOffered();
+  }
+
+  @Override
+  public Optional<HandOverReply> handOver(TableIdentifier name, HandOver request) {
+    return handOver.send(name, request);
   }
 
   @Override

@@ -48,9 +48,9 @@ final class RestWriter {
     }
     if (!reply.http().isSuccess()) {
       sending.conflicted |= reply.status() == 409;
-      // A 302 or 303 may follow a write that was applied.
-      boolean mayHaveActed = reply.status() == 302 || reply.status() == 303;
-      return mayHaveActed ? sending.unknown(reply.failure()) : write.rejection().apply(reply);
+      return reply.mayHaveActed()
+          ? sending.unknown(reply.failure())
+          : write.rejection().apply(reply);
     }
     try {
       return write.success().apply(reply);

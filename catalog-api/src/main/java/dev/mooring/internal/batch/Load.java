@@ -15,4 +15,11 @@ public sealed interface Load permits JobBatch, JobRanges {
             JobBatch.allOf(table, snapshot).stream(), JobRanges.allOf(table, snapshot).stream())
         .toList();
   }
+
+  /** The name becomes part of a property's key, which a Hive Metastore limits to 256. */
+  static void checkJobName(String name) {
+    if (name.isBlank() || name.length() > 200) {
+      throw new IllegalArgumentException("A job's name has 1 to 200 characters");
+    }
+  }
 }

@@ -1,4 +1,6 @@
 package dev.mooring.internal.batch;
+import java.util.TreeSet;
+import java.util.NavigableSet;
 
 import dev.mooring.Range;
 import java.util.HashMap;
@@ -17,6 +19,8 @@ public final class SnapshotLoads {
   private final Map<String, JobBatch> firstBatches = new HashMap<>();
   private final Map<String, JobBatch> lastBatches = new HashMap<>();
   private final Map<String, Progress> positions = new HashMap<>();
+  private final NavigableSet<Long> handedOver = new TreeSet<>();
+  private Map<String, String> ownLabels = Map.of();
 
   public SnapshotLoads(TableMetadata base, String branch) {
     this.base = base;
@@ -42,9 +46,20 @@ public final class SnapshotLoads {
     return true;
   }
 
+  public TableMetadata base() {
+    return base;
+  }
+
+  /** Takes in an append that was handed over, with what to say if it has the snapshot alone. */
+  public void carry(long id, Map<String, String> labelsIfAlone) {
+    handedOver.add(id);
+    ownLabels = labelsIfAlone;
+  }
+
   /** What the snapshot's summary must say. A shared one holds the rows of several commits. */
   public Map<String, String> labels(boolean shared) {
-    Map<String, String> labels = new HashMap<>();
+    Map<String, String> labels = new HashMap<>(shared ? Map.of() : ownLabels);
+    labels.putAll(AppendIds.label(handedOver));
     lastBatches.forEach(
         (job, last) ->
             labels.putAll(

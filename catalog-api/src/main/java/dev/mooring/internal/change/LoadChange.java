@@ -1,4 +1,5 @@
 package dev.mooring.internal.change;
+import dev.mooring.internal.commit.Offer;
 
 import dev.mooring.internal.batch.JobRanges;
 import dev.mooring.internal.batch.Load;
@@ -12,13 +13,13 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /** A job's update, which is left out if the base shows that it has been loaded before. */
-public final class LoadChange implements Change {
-  final SnapshotChange update;
+public final class LoadChange extends GuardedUpdate {
   private final Load load;
   private final boolean inTransaction;
   private volatile @Nullable Boolean loads;
 
   public LoadChange(SnapshotChange update, Load load, boolean inTransaction) {
+    super(update);
     if (update.lastCall("stageOnly").isPresent()) {
       throw new IllegalArgumentException("A staged snapshot cannot be a batch; use a branch");
     }
@@ -26,7 +27,6 @@ public final class LoadChange implements Change {
       throw new IllegalArgumentException(
           "Every range is empty, so the update must be an append of no files: a second try at it could not be told from the first");
     }
-    this.update = update;
     this.load = load;
     this.inTransaction = inTransaction;
   }
@@ -36,7 +36,7 @@ public final class LoadChange implements Change {
     return Boolean.TRUE.equals(loads);
   }
 
-  /** Returns whether it goes into this snapshot. */
+  @Override
   boolean joins(SnapshotLoads snapshot) {
     boolean isNew = snapshot.admit(load);
     // The caller has had its answer, and the transaction's other steps may rely on that.
@@ -49,41 +49,14 @@ public final class LoadChange implements Change {
     return isNew;
   }
 
-  @Override
-  public StagedChange stage(Metadata base) {
-    SnapshotLoads snapshot = new SnapshotLoads(base.asTable(), update.branch());
-    return joins(snapshot)
-        ? update.stageWith(base, snapshot, false)
-        : StagedChange.of(base.asTable());
-  }
-
   /** On a branch, Mooring 0.1.0 knows a batch only by the label of a snapshot of its own. */
+  @Override
   boolean mayShareSnapshot() {
     return update.isPlainAppend() && update.branch().equals(SnapshotRef.MAIN_BRANCH);
   }
 
   @Override
-  public Optional<Merge> startMerge() {
-    return mayShareSnapshot() ? Optional.of(new MergedAppend(this, update)) : Optional.empty();
-  }
-
-  @Override
-  public Cost cost() {
-    return update.cost();
-  }
-
-  @Override
-  public boolean isGroupable() {
-    return update.isGroupable();
-  }
-
-  @Override
-  public boolean appendsToMain() {
-    return update.appendsToMain();
-  }
-
-  @Override
-  public void release() {
-    update.release();
+  public Optional<Offer> offer() {
+    return update.offer().map(plain -> new AppendOffer(update, load, made -> loads = made));
   }
 }

@@ -20,6 +20,7 @@ final class MergedAppend implements Change.Merge {
   private final SnapshotChange first;
   private final List<Change> merged = new ArrayList<>();
   private final Set<String> paths = new HashSet<>();
+  private final Set<Long> receivedIds = new HashSet<>();
   private @Nullable SnapshotChange whole;
 
   /** Starts with a change that is this append, or a load of it. */
@@ -31,7 +32,7 @@ final class MergedAppend implements Change.Merge {
   @Override
   public boolean add(Change other) {
     Change update =
-        other instanceof LoadChange load && load.mayShareSnapshot() ? load.update : other;
+        other instanceof GuardedUpdate guarded && guarded.mayShareSnapshot() ? guarded.update : other;
     if (!(update instanceof SnapshotChange append)
         || !append.isPlainAppend()
         || append.context.role() != first.context.role()
@@ -45,6 +46,10 @@ final class MergedAppend implements Change.Merge {
     if (!Collections.disjoint(paths, more)) {
       return false;
     }
+    // A resend must meet its first send in the base.
+    if (other instanceof ReceivedAppend received && !receivedIds.add(received.id())) {
+      return false;
+    }
     paths.addAll(more);
     return merged.add(other);
   }
@@ -54,10 +59,10 @@ final class MergedAppend implements Change.Merge {
     SnapshotLoads loads = new SnapshotLoads(base.asTable(), first.branch());
     List<SnapshotChange> appends = new ArrayList<>();
     for (Change change : merged) {
-      if (!(change instanceof LoadChange load)) {
+      if (!(change instanceof GuardedUpdate guarded)) {
         appends.add((SnapshotChange) change);
-      } else if (load.joins(loads)) {
-        appends.add(load.update);
+      } else if (guarded.joins(loads)) {
+        appends.add(guarded.update);
       }
     }
     if (appends.isEmpty()) {
@@ -73,11 +78,13 @@ final class MergedAppend implements Change.Merge {
       appends.forEach(append -> append.shareSnapshotOf(all));
       // No later attempt has this builder, so a lost race leaves none of its files in use.
       StagedChange.Step step = staged.steps().get(0);
-      return new StagedChange(
-          staged.metadata(),
-          List.of(
-              new StagedChange.Step(
-                  all.files, step.needed(), all.files.written(), step.afterCommit())));
+      StagedChange shared =
+          new StagedChange(
+              staged.metadata(),
+              List.of(
+                  new StagedChange.Step(
+                      all.files, step.needed(), all.files.written(), step.afterCommit())));
+      return receivedIds.size() == merged.size() ? shared.unannounced() : shared;
     } catch (Throwable failure) {
       release();
       throw failure;

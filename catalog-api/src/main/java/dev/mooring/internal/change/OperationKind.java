@@ -27,7 +27,7 @@ public record OperationKind<T extends PendingUpdate<?>>(
     /** Anything that simply runs again on a newer base. */
     SETTING;
 
-    boolean isAppend() {
+    public boolean isAppend() {
       return this == APPEND || this == FAST_APPEND;
     }
 

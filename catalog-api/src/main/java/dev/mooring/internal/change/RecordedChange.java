@@ -120,10 +120,14 @@ public class RecordedChange implements Change {
               written.retainAll(used);
               return written;
             });
-    Announcement announcement = Announcement.of(context.tableName(), context.reporter(), added);
-    events = announcement.events();
     return new StagedChange(
         new Metadata.OfTable(result),
-        List.of(new StagedChange.Step(files, needed::get, disposable, announcement)));
+        List.of(new StagedChange.Step(files, needed::get, disposable, announce(added))));
+  }
+
+  final Announcement announce(List<Snapshot> added) {
+    Announcement announcement = Announcement.of(context.tableName(), context.reporter(), added);
+    events = announcement.events();
+    return announcement;
   }
 }

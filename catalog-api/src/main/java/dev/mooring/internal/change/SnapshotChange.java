@@ -1,4 +1,6 @@
 package dev.mooring.internal.change;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.commit.Offer;
 
 import dev.mooring.internal.batch.SnapshotLoads;
 import dev.mooring.internal.commit.StagedChange;
@@ -29,6 +31,7 @@ public final class SnapshotChange extends RecordedChange {
 
   private static final Set<String> LIGHT_CALLS =
       Set.of("appendFile", "toBranch", "set", "stageOnly");
+  private static final Set<String> BLIND_CALLS = Set.of("appendFile", "toBranch", "set");
   private static final Set<String> PLAIN_CALLS =
       Set.of("appendFile", "toBranch", "scanManifestsWith", "writeManifestsWith");
 
@@ -102,6 +105,12 @@ public final class SnapshotChange extends RecordedChange {
     shareEventsOf(whole);
   }
 
+  /** Takes the snapshot that a server has made for it. */
+  Announcement adopt(Snapshot snapshot) {
+    made = snapshot;
+    return announce(List.of(snapshot));
+  }
+
   boolean isEmptyAppend() {
     return context.role().isAppend()
         && lastCall("appendFile").isEmpty()
@@ -140,6 +149,13 @@ public final class SnapshotChange extends RecordedChange {
   @Override
   public Optional<Merge> startMerge() {
     return isPlainAppend() ? Optional.of(new MergedAppend(this, this)) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Offer> offer() {
+    return mayMerge && calls.size() <= HandOver.MOST_FILES && isAppendOf(BLIND_CALLS)
+        ? Optional.of(new AppendOffer(this, null, loaded -> {}))
+        : Optional.empty();
   }
 
   @Override

@@ -84,6 +84,7 @@ public final class BlockingCommits {
   /** Returns only if the commit has an outcome. */
   private void giveUp(PendingCommit commit, InterruptedException interrupt) {
     boolean neverSent = commit.cancel();
+    commit.awaitFence();
 
     if (commit.outcome().isDone()
         || (neverSent && loop.withdraw(commit, notSent(commit, interrupt)))) {

@@ -42,6 +42,16 @@ public interface Change {
     return Optional.empty();
   }
 
+  /** Whether it shares a snapshot even where the grouping is {@code chain}. */
+  default boolean asksToMerge() {
+    return false;
+  }
+
+  /** Present if a server could make it from its data files. */
+  default Optional<Offer> offer() {
+    return Optional.empty();
+  }
+
   /** Deletes the files that it wrote and no commit uses. Called once the outcome is known. */
   default void release() {}
 

@@ -72,12 +72,14 @@ final class CommitAttempt {
   private final Environment env;
   private final MaintenanceSettings maintenance;
   private final List<PendingCommit> group;
+  private final SharedWork shared;
   private boolean mayHaveApplied;
 
   CommitAttempt(Environment env, MaintenanceSettings maintenance, List<PendingCommit> group) {
     this.maintenance = maintenance;
     this.env = env;
     this.group = group;
+    this.shared = new SharedWork(env, group);
   }
 
   /** The pointers are read after the group is taken, so no member is judged on an outdated base. */
@@ -272,30 +274,17 @@ final class CommitAttempt {
   /** The metadata file goes first: while it exists, it can be mistaken for the newest version. */
   void discardUnlessKept() {
     if (!mayHaveApplied) {
-      drafts.forEach(draft -> waitFor(draft.metadataFile.delete(draft.metadataFile.written())));
+      drafts.forEach(draft -> shared.waitFor(draft.metadataFile.delete(draft.metadataFile.written())));
       staged.values().forEach(this::discard);
     }
   }
 
   private void discard(List<StagedChange> results) {
-    results.forEach(result -> waitFor(result.discard()));
+    results.forEach(result -> shared.waitFor(result.discard()));
   }
 
   /** Runs work for the whole group outside the lane, after what was started for it before. */
   void inBackground(Runnable work) {
-    BackgroundTask<Boolean> task =
-        new BackgroundTask<>(
-            env,
-            () ->
-                Throwables.runOrWarn(
-                    work, "At {}, what follows a commit failed", drafts.get(0).part.lane().name()));
-    env.executeAfter(group.get(0).backgroundWork(), task);
-    waitFor(task.end());
-  }
-
-  private void waitFor(CompletableFuture<?> work) {
-    if (!work.isDone()) {
-      group.forEach(commit -> commit.addBackgroundWork(work));
-    }
+    shared.execute(work);
   }
 }

@@ -1,4 +1,6 @@
 package dev.mooring.internal.commit;
+import java.util.function.Predicate;
+import dev.mooring.internal.handover.HandedAppend;
 
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
@@ -52,6 +54,7 @@ public final class CommitLoop {
   private final Chaining chaining = new Chaining();
   private final RetryPolicy retries;
   private final CommitQueue queue;
+  private final Courier courier;
   private final BoundedExecutor servers;
   private volatile CommitObserver observer = (part, table, metadataBytes) -> {};
 
@@ -68,6 +71,7 @@ public final class CommitLoop {
     this.chosenGrouping = Grouping.of(settings);
     this.retries = RetryPolicy.of(settings);
     this.queue = new CommitQueue(env, chosenGrouping.orElse(Grouping.CHAIN));
+    this.courier = new Courier(env, store, writer, maintenance);
     this.servers = new BoundedExecutor(env, LANES_AT_ONCE);
   }
 
@@ -138,14 +142,18 @@ public final class CommitLoop {
       do {
         // Iceberg sets the interrupt flag on some I/O errors. It must not stop the next attempt.
         Thread.interrupted();
-        queue.next(lanes).ifPresent(CommitLoop::awaitPace);
-        queue.next(lanes).ifPresent(this::awaitTurns);
+        Predicate<PendingCommit> isMadeHere = Predicate.not(courier::takes);
+        queue.next(lanes).filter(isMadeHere).ifPresent(CommitLoop::awaitPace);
+        queue.next(lanes).filter(isMadeHere).ifPresent(this::awaitTurns);
         List<PendingCommit> group = queue.take(lanes);
         Duration pause;
         try {
           Grouping grouping = groupingAt(lanes.get(0));
           List<PendingCommit> wanted = group.stream().filter(CommitLoop::isStillWanted).toList();
-          pause = attempt(chaining.admit(wanted, grouping), grouping);
+          pause =
+              !wanted.isEmpty() && courier.takes(wanted.get(0))
+                  ? handOver(wanted, grouping)
+                  : attempt(chaining.admit(wanted, grouping), grouping);
         } finally {
           answerOrRequeue(group);
         }
@@ -187,6 +195,24 @@ public final class CommitLoop {
       return false;
     }
     return true;
+  }
+
+  /** In place of an attempt. The server does the pacing, and needs no turn of ours. */
+  private Duration handOver(List<PendingCommit> group, Grouping grouping) {
+    Lane lane = group.get(0).lanes().get(0);
+    HandedAppend.Sharing unmerged =
+        chosenGrouping.isPresent() ? HandedAppend.Sharing.NEVER : HandedAppend.Sharing.OPEN;
+    try {
+      lane.turns.pass();
+      courier.carry(
+          group,
+          grouping == Grouping.MERGE ? HandedAppend.Sharing.WANTED : unmerged,
+          () -> queue.lengthAt(lane));
+      queue.won(lane, (int) group.stream().filter(PendingCommit::hasSucceeded).count());
+    } catch (Throwable failure) {
+      failUnsent(group, failure);
+    }
+    return Duration.ZERO;
   }
 
   /**
@@ -362,8 +388,12 @@ public final class CommitLoop {
               ? failure
               : new CommitStateUnknownException(failure);
       attempt.carried().forEach(commit -> commit.fail(unknown));
-      return;
+    } else {
+      failUnsent(group, failure);
     }
+  }
+
+  private void failUnsent(List<PendingCommit> group, Throwable failure) {
     group.forEach(commit -> commit.fail(failure));
     if (failure instanceof ServiceUnavailableException outage) {
       // Those who have waited as long in the queue need not wait the outage out again.

@@ -25,7 +25,8 @@ final class GroupMember {
     List<GroupMember> members = new ArrayList<>();
     for (PendingCommit commit : group) {
       Change change = commit.parts().get(0).change();
-      if (grouping != Grouping.MERGE || !commit.mayMerge() || group.size() == 1) {
+      boolean merges = grouping == Grouping.MERGE || change.asksToMerge();
+      if (!merges || !commit.mayMerge() || group.size() == 1) {
         members.add(new GroupMember(commit, null));
       } else if (openTo(commit, members).stream()
           .noneMatch(member -> member.takeIn(commit, change))) {

@@ -1,4 +1,6 @@
 package dev.mooring.internal.commit;
+import java.util.Optional;
+import dev.mooring.spi.Gap;
 
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
@@ -36,6 +38,7 @@ public final class Lane {
   private final @Nullable String uuid;
   private final AtomicReference<LoadedMetadata> latest;
   private int commitsSinceCopy;
+  private volatile @Nullable ServerView serverView;
 
   final CommitQueue.Line line = new CommitQueue.Line();
   final SubmissionOrder order = new SubmissionOrder();
@@ -86,6 +89,20 @@ public final class Lane {
       throw CatalogErrors.superseded(name, uuid, now);
     }
     return learn(now);
+  }
+
+  /** Present once appends have been offered to a server, which may then be ahead of {@link #latest}. */
+  public Optional<ServerView> serverView() {
+    return Optional.ofNullable(serverView);
+  }
+
+  void hear(ServerView view) {
+    serverView = view;
+  }
+
+  /** Whether any commit keeps a swap on an earlier base from applying. */
+  public boolean swapsWholeVersions() {
+    return !store.has(Gap.MOVE_BY_REQUIREMENTS);
   }
 
   /** Reads the version to build on. */

@@ -1,4 +1,6 @@
 package dev.mooring.internal.commit;
+import java.util.Objects;
+import java.util.Optional;
 
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.store.LoadedMetadata;
@@ -18,6 +20,9 @@ final class PendingCommit {
    */
   record Receipt(List<LoadedMetadata> versions, Runnable afterCommit) {}
 
+  /** A server that is slow, or whose history keeps expiring, must not hold a commit for ever. */
+  private static final int MOST_MISSES = 3;
+
   private final Environment env;
   private final List<CommitPart> parts;
   private final List<Lane> lanes;
@@ -35,6 +40,9 @@ final class PendingCommit {
   private int losses;
   private List<String> lastLostOn = List.of();
   private long firstLostThere;
+  private int misses;
+  private @Nullable Long appendId;
+  private @Nullable Long fence;
 
   PendingCommit(Environment env, List<CommitPart> parts) {
     this.env = env;
@@ -89,6 +97,28 @@ final class PendingCommit {
     mayMerge = false;
   }
 
+  /** Present while it may be handed over. */
+  Optional<Offer> offer() {
+    return parts.size() == 1 && misses < MOST_MISSES
+        ? parts.get(0).change().offer()
+        : Optional.empty();
+  }
+
+  /** The id by which a server knows it, which is the first that was proposed. */
+  long appendId(long proposed) {
+    appendId = Objects.requireNonNullElse(appendId, proposed);
+    return appendId;
+  }
+
+  /** The server did not apply it, and another try may do better. */
+  void missServer() {
+    misses++;
+  }
+
+  void keepFromServer() {
+    misses = MOST_MISSES;
+  }
+
   int losses() {
     return losses;
   }
@@ -119,6 +149,29 @@ final class PendingCommit {
   synchronized boolean markSent() {
     sent = !cancelled;
     return sent;
+  }
+
+  /** The same for a send that a server may put on a newer base until the given nano time. */
+  synchronized boolean markHandedOver(long until) {
+    if (!cancelled) {
+      sent = true;
+      fence = until;
+    }
+    return !cancelled;
+  }
+
+  /**
+   * After a cancellation: waits for the outcome, or until any later commit keeps it from applying.
+   * Only then may its caller be told that the outcome is unknown.
+   */
+  void awaitFence() {
+    Long until;
+    synchronized (this) {
+      until = fence;
+    }
+    if (until != null) {
+      env.awaitUntil(outcome, until);
+    }
   }
 
   /** Rules out any further send. Returns false if one is under way, or has been answered. */
@@ -188,6 +241,7 @@ final class PendingCommit {
     }
     synchronized (this) {
       sent = false;
+      fence = null;
     }
     return false;
   }

@@ -56,6 +56,15 @@ public record StagedChange(Metadata metadata, List<Step> steps) {
         next.metadata, Stream.concat(steps.stream(), next.steps.stream()).toList());
   }
 
+  /** The same, with nothing to follow its commit. */
+  public StagedChange unannounced() {
+    return new StagedChange(
+        metadata,
+        steps.stream()
+            .map(step -> new Step(step.files(), step.needed(), step.disposable(), result -> {}))
+            .toList());
+  }
+
   /** Returns when every file that it needs is durable (rule 2). */
   public void awaitFiles() {
     steps.forEach(step -> step.files().await(step.needed().get()));

@@ -87,6 +87,8 @@ public final class Submissions {
         CompletableFuture.allOf(
             open.stream().map(each -> each.answering).toArray(CompletableFuture<?>[]::new));
     if (!env.awaitBriefly(all, WAIT_AT_CLOSE)) {
+      // All at once, so that no deadline is put off while another is waited for.
+      open.forEach(each -> each.commit.cancel(closedAt(each.lane)));
       open.forEach(Submission::abandon);
     }
   }
@@ -195,6 +197,7 @@ public final class Submissions {
     void abandon() {
       RuntimeException why = closedAt(lane);
       boolean neverSent = commit.cancel(why);
+      commit.awaitFence();
       if (!commit.outcome().isDone()) {
         Throwable told =
             neverSent

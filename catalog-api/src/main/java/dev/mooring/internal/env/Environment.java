@@ -72,6 +72,18 @@ public interface Environment extends Executor, AutoCloseable {
     }
   }
 
+  /** The same, but no longer than until a reading of {@link #nanoTime()}. */
+  default void awaitUntil(CompletableFuture<?> event, long nanoTime) {
+    boolean interrupted = false;
+    while (!event.isDone() && nanoTime - nanoTime() > 0) {
+      awaitBriefly(event, Duration.ofNanos(nanoTime - nanoTime()));
+      interrupted |= Thread.interrupted();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** Returns false if the thread is interrupted, whose flag then stays. */
   default boolean sleep(Duration time) {
     awaitBriefly(new CompletableFuture<>(), time);

@@ -66,7 +66,7 @@ final class CommitOnce {
   }
 
   /** Leaves the commit to a future, and refuses every later call. */
-  void handOver() {
+  void leaveToFuture() {
     finalFailure = new IllegalStateException("This has been submitted; its future has the outcome");
   }
 

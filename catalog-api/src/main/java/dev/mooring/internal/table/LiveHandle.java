@@ -1,4 +1,6 @@
 package dev.mooring.internal.table;
+import dev.mooring.tck.internal.Target;
+import dev.mooring.internal.handover.Layout;
 
 import dev.mooring.internal.change.TransactionSteps;
 import dev.mooring.internal.commit.BlockingCommits;
@@ -17,9 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A table in the store, as last read or written through this handle. Safe to share. */
 final class LiveHandle extends TableHandle {
+  /** A server has made a commit of this handle's, which only a read after the tick is sure to show. */
+  private record Lag(long tick, boolean inLayout) {}
+
   private final BlockingCommits commits;
   private final Submissions submissions;
   private final AtomicReference<LoadedMetadata> version;
+  private final AtomicReference<Lag> lag = new AtomicReference<>(new Lag(0, false));
 
   LiveHandle(
       Target target, BlockingCommits commits, Submissions submissions, LoadedMetadata version) {
@@ -31,6 +37,17 @@ final class LiveHandle extends TableHandle {
 
   @Override
   public TableMetadata current() {
+    return isBehind(Objects.requireNonNull(lag.get())) ? refresh() : lastRead();
+  }
+
+  @Override
+  TableMetadata withCurrentLayout() {
+    Lag known = Objects.requireNonNull(lag.get());
+    return known.inLayout() && isBehind(known) ? refresh() : lastRead();
+  }
+
+  /** It may lack appends that this handle has handed over. */
+  TableMetadata lastRead() {
     return Objects.requireNonNull(version.get()).table();
   }
 
@@ -44,7 +61,8 @@ final class LiveHandle extends TableHandle {
     if (!steps.isEmpty()) {
       submit(steps);
     }
-    return current();
+    // A read could fail, and the caller would take that for the commit's outcome.
+    return lastRead();
   }
 
   @Override
@@ -69,6 +87,17 @@ final class LiveHandle extends TableHandle {
   }
 
   private void show(List<LoadedMetadata> versions) {
-    version.accumulateAndGet(versions.get(0), LoadedMetadata::orNewer);
+    LoadedMetadata shown = version.accumulateAndGet(versions.get(0), LoadedMetadata::orNewer);
+    target
+        .lane()
+        .serverView()
+        .filter(view -> view.tick() > versions.get(0).began())
+        .map(view -> new Lag(view.tick(), !view.layout().equals(Layout.of(shown.table()))))
+        .ifPresent(
+            next -> lag.accumulateAndGet(next, (one, other) -> one.tick() > other.tick() ? one : other));
+  }
+
+  private boolean isBehind(Lag known) {
+    return Objects.requireNonNull(version.get()).began() < known.tick();
   }
 }

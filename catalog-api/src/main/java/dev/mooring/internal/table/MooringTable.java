@@ -1,4 +1,7 @@
 package dev.mooring.internal.table;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.SortOrder;
 
 import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.change.OperationKind.Role;
@@ -48,6 +51,26 @@ final class MooringTable extends BaseTable {
 
   TableHandle handle() {
     return handle;
+  }
+
+  @Override
+  public Schema schema() {
+    return handle.withCurrentLayout().schema();
+  }
+
+  @Override
+  public PartitionSpec spec() {
+    return handle.withCurrentLayout().spec();
+  }
+
+  @Override
+  public SortOrder sortOrder() {
+    return handle.withCurrentLayout().sortOrder();
+  }
+
+  @Override
+  public String location() {
+    return handle.withCurrentLayout().location();
   }
 
   @Override

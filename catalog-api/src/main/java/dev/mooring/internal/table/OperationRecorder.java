@@ -55,7 +55,10 @@ public final class OperationRecorder implements InvocationHandler {
   private OperationRecorder(MooringTable table, TableHandle handle, OperationKind<?> kind) {
     // Iceberg's ref operations begin with a refresh, and do their work call by call.
     boolean refs = kind.role() == OperationKind.Role.REFS;
-    TableMetadata start = refs ? handle.refresh() : handle.current();
+    TableMetadata start =
+        refs
+            ? handle.refresh()
+            : kind.role().isAppend() ? handle.withCurrentLayout() : handle.current();
     this.handle = handle;
     this.context = handle.target.begin(kind, table.name(), table.reporter(), start);
     this.draft =
@@ -118,7 +121,7 @@ public final class OperationRecorder implements InvocationHandler {
     return once.exclusively(
         () -> {
           SnapshotChange change = openChange();
-          return handOver(change, change, null, change::snapshotIn);
+          return enqueue(change, change, null, change::snapshotIn);
         });
   }
 
@@ -127,7 +130,7 @@ public final class OperationRecorder implements InvocationHandler {
         () -> {
           SnapshotChange change = openChange();
           LoadChange guarded = new LoadChange(change, load, false);
-          return handOver(change, guarded, run, after -> guarded.loads());
+          return enqueue(change, guarded, run, after -> guarded.loads());
         });
   }
 
@@ -136,7 +139,7 @@ public final class OperationRecorder implements InvocationHandler {
     return (SnapshotChange) change();
   }
 
-  private <T> CompletableFuture<T> handOver(
+  private <T> CompletableFuture<T> enqueue(
       RecordedChange change,
       Change whole,
       @Nullable JobRun run,
@@ -145,7 +148,7 @@ public final class OperationRecorder implements InvocationHandler {
       throw new IllegalArgumentException(
           "An update in a transaction cannot be submitted; commit it");
     }
-    once.handOver();
+    once.leaveToFuture();
     return live.enqueue(
         whole,
         run,

@@ -58,6 +58,11 @@ abstract class TableHandle extends MetadataOperations {
 
   abstract void submit(Change change);
 
+  /** A version that has the current one's schema, specs, sort orders and location. */
+  TableMetadata withCurrentLayout() {
+    return current();
+  }
+
   /** Called when an operation is begun. */
   void begin(OperationKind<?> operation) {}
 
