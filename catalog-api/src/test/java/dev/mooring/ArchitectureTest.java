@@ -43,6 +43,7 @@ class ArchitectureTest {
           "internal.change",
           "internal.table",
           "internal.view",
+          "internal.request",
           "internal.pipeline",
           "internal.maintenance",
           "internal",

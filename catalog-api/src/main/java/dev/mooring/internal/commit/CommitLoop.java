@@ -1,6 +1,7 @@
 package dev.mooring.internal.commit;
 import java.util.function.Predicate;
 import dev.mooring.internal.handover.HandedAppend;
+import org.apache.iceberg.exceptions.CommitFailedException;
 
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
@@ -104,7 +105,9 @@ public final class CommitLoop {
   }
 
   private void enqueue(PendingCommit commit) {
-    queue.add(commit);
+    if (!commit.lanes().get(0).gap.admit(commit, queue::addFirst)) {
+      queue.add(commit);
+    }
     serveIfReady(commit.lanes());
   }
 
@@ -139,11 +142,14 @@ public final class CommitLoop {
   /** Serves one lane while commits come for it, or several lanes for one attempt. */
   private void serve(List<Lane> lanes) {
     try {
+      boolean fillsGap = false;
       do {
         // Iceberg sets the interrupt flag on some I/O errors. It must not stop the next attempt.
         Thread.interrupted();
         Predicate<PendingCommit> isMadeHere = Predicate.not(courier::takes);
-        queue.next(lanes).filter(isMadeHere).ifPresent(CommitLoop::awaitPace);
+        if (!fillsGap) {
+          queue.next(lanes).filter(isMadeHere).ifPresent(CommitLoop::awaitPace);
+        }
         queue.next(lanes).filter(isMadeHere).ifPresent(this::awaitTurns);
         List<PendingCommit> group = queue.take(lanes);
         Duration pause;
@@ -157,9 +163,12 @@ public final class CommitLoop {
         } finally {
           answerOrRequeue(group);
         }
-        lanes.forEach(lane -> lane.turns.passIfOver());
-        env.sleep(pause);
-        queue.gather(lanes.get(0));
+        fillsGap = lanes.get(0).gap.await();
+        if (!fillsGap) {
+          lanes.forEach(lane -> lane.turns.passIfOver());
+          env.sleep(pause);
+          queue.gather(lanes.get(0));
+        }
       } while (lanes.size() == 1 && !servers.hasBacklog() && queue.next(lanes).isPresent());
     } finally {
       lanes.forEach(lane -> lane.turns.pass());
@@ -263,6 +272,10 @@ public final class CommitLoop {
       }
       if (attempt.staged.isEmpty()) {
         member.fail(failure);
+        if (failure instanceof CommitFailedException && attempt.drafts.size() == 1) {
+          CommitPart part = attempt.drafts.get(0).part;
+          part.lane().refused(part.change());
+        }
       } else {
         attempt.provisionalFailures.put(member, failure);
       }

@@ -93,11 +93,16 @@ public final class TableCatalog {
         || describedBy(name).filter(base -> store.exists(base, Kind.TABLE)).isPresent();
   }
 
+  /** The table that this is a version of, without a read. */
+  public Table at(TableIdentifier name, LoadedMetadata version) {
+    return table(handle(name, version));
+  }
+
   /** A table that was just created or registered. That stands, even if its FileIO cannot be had. */
   public Table justWritten(TableIdentifier name, LoadedMetadata version) {
     try {
-      return table(handle(name, version));
-    } catch (Throwable meetsItAgainOnFirstUse) {
+ return at(name, version);
+ } catch (Throwable meetsItAgainOnFirstUse) {
       return table(
           new LiveHandle(
               target(lanes.of(name, version), () -> store.io(version.pointer())),
