@@ -35,6 +35,17 @@ public final class TestClock implements Environment {
     skipped.addAndGet(time.toNanos());
   }
 
+  public Duration skipped() {
+    return Duration.ofNanos(skipped.get());
+  }
+
+  @Override
+  public void awaitUntil(CompletableFuture<?> event, long nanoTime) {
+    if (!event.isDone()) {
+      sleep(Duration.ofNanos(nanoTime - nanoTime()));
+    }
+  }
+
   @Override
   public boolean sleep(Duration time) {
     skip(time.isNegative() ? Duration.ZERO : time);

@@ -17,6 +17,7 @@ final class Routes {
     new NameRoutes(engine, lanes, replies).addTo(router);
     new CreateRoutes(engine, confinement, replies).addTo(router);
     new CommitRoutes(engine, confinement, lanes, replies).addTo(router);
+    new HandOverRoute(engine, lanes).addTo(router);
     metrics.addTo(router);
     router.add(
         new Router.Route(

@@ -34,6 +34,7 @@ record Plan(
   private static final double CALM_SHARE = 0.07;
   private static final double MAINTAINED_SHARE = 0.3;
   private static final double SUBMITTING_SHARE = 0.4;
+  private static final double HANDING_OVER_SHARE = 0.3;
   private static final String FOR_EVER = Long.toString(Long.MAX_VALUE);
 
   /**
@@ -57,7 +58,8 @@ record Plan(
     Plan plan = draw(new Dice(seed), false);
     Dice dice = new Dice(plan.schedule() + seed);
     plan = dice.chance(MAINTAINED_SHARE) ? plan.withMaintenance(dice) : plan;
-    return dice.chance(SUBMITTING_SHARE) ? plan.withSubmissions(dice) : plan;
+    plan = dice.chance(SUBMITTING_SHARE) ? plan.withSubmissions(dice) : plan;
+    return dice.chance(HANDING_OVER_SHARE) ? plan.handingOver() : plan;
   }
 
   /** One user, no faults, and only what Iceberg's own catalog offers. */
@@ -67,6 +69,10 @@ record Plan(
 
   Plan with(long otherSchedule, Set<Fault> otherFaults, List<Item> otherItems) {
     return new Plan(otherSchedule, shape, settings, mix, otherFaults, otherItems);
+  }
+
+  Plan handingOver() {
+    return new Plan(schedule, shape, settings, mix.handingOver(), faults, items);
   }
 
   /** The count down to which maintenance may expire, in the terms of {@link Upkeep}. */
@@ -131,7 +137,8 @@ record Plan(
             tableProperties,
             settings.containsKey("create.initial-snapshot"),
             !faults.contains(Fault.SHORT_READ),
-            alone);
+ alone,
+ false);
     List<Item> items =
         Stream.generate(
                 () ->
@@ -237,7 +244,7 @@ record Plan(
 
   @Override
   public String toString() {
-    return "store %s\ncatalog %s\ntables %s\nfaults %s"
-        .formatted(shape.abilities, settings, mix.tableProperties(), faults);
+    return "store %s%s\ncatalog %s\ntables %s\nfaults %s"
+        .formatted(shape.abilities, mix.handsOver() ? ", with replicas" : "", settings, mix.tableProperties(), faults);
   }
 }

@@ -93,6 +93,9 @@ final class Run {
   }
 
   private void play() {
+    if (plan.mix().handsOver()) {
+      world.startReplicas(plan.settings());
+    }
     for (int i = 0; i < plan.shape().instances(); i++) {
       instances.add(world.startInstance(plan.settings()));
     }

@@ -19,6 +19,12 @@ class SeedsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(longs = {41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52})
+  void keepsEveryPromiseWhenAppendsAreHandedOver(long seed) {
+    assertClean(Run.of(Plan.of(seed).handingOver()));
+  }
+
+  @ParameterizedTest
   @ValueSource(longs = {1, 2, 3, 4, 5, 361467016550L})
   void doesAsJdbcCatalogDoes(long seed) {
     assertClean(Comparison.of(Plan.forComparison(seed)));

@@ -36,6 +36,9 @@ public final class Tap {
   private volatile UnaryOperator<StorageAccess> access = UnaryOperator.identity();
   private volatile boolean turns;
 
+  /** Faults are staged at swaps and files, and an append that is handed over has neither here. */
+  private volatile boolean stagesFaults;
+
   Tap(PointerStore store) {
     this.store = store;
   }
@@ -47,6 +50,7 @@ public final class Tap {
 
   /** Hands the next write, on whichever thread it comes, to an interceptor. */
   public void onNextWrite(Function<Write, Outcome> interceptor) {
+    stagesFaults = true;
     next.set(interceptor);
   }
 
@@ -57,11 +61,13 @@ public final class Tap {
 
   /** How many of the coming calls find the store unavailable. */
   public AtomicInteger outage() {
+    stagesFaults = true;
     return outage;
   }
 
   /** Edits what the store hands out for reaching a table's files. */
   public void editAccess(UnaryOperator<StorageAccess> edit) {
+    stagesFaults = true;
     access = edit;
   }
 
@@ -77,6 +83,9 @@ public final class Tap {
   private @Nullable Object intercept(Method method, Object[] arguments) {
     if (!turns && method.getDeclaringClass() == TurnStore.class) {
       return Optional.empty();
+    }
+    if (method.getName().equals("takesAppends")) {
+      return !stagesFaults && ((HandOverStore) store).takesAppends();
     }
     boolean local = Set.of("traits", "close").contains(method.getName());
     if (!local && outage.getAndUpdate(calls -> Math.max(0, calls - 1)) > 0) {

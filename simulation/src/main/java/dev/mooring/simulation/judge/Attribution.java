@@ -134,7 +134,7 @@ final class Attribution {
   }
 
   private static boolean isSuspect(Call call, Change change) {
-    return call.node == change.sender()
+    return (call.node == change.sender() || change.sender().isReplica())
         && call.began <= change.index()
         && call.asksForChange()
         && (call.subjects.isEmpty() || call.subjects.stream().anyMatch(change::touches));

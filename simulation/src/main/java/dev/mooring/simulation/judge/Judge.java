@@ -207,7 +207,7 @@ public final class Judge {
   private boolean mayLeaveFiles(Origin origin) {
     return origin.node.isDead()
         || upkeep.isInDoubt(origin.node)
-        || (upkeep.isOn() && hasLostATable())
+        || ((upkeep.isOn() || origin.node.isReplica()) && hasLostATable())
         || history.calls().stream()
             .limit(origin.callsBegun)
             .filter(call -> call.node == origin.node)

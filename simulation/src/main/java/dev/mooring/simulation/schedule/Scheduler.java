@@ -131,6 +131,11 @@ public final class Scheduler {
     giveWay(requireNonNull(current()), condition, Long.MAX_VALUE);
   }
 
+  /** The same, for no longer than this. */
+  public void waitUntil(BooleanSupplier condition, Duration timeout) {
+    giveWay(requireNonNull(current()), condition, after(timeout));
+  }
+
   /** Returns false on time-out. With no time-out it waits for good. */
   public boolean await(BooleanSupplier condition, @Nullable Duration timeout)
       throws InterruptedException {

@@ -33,7 +33,7 @@ final class Commits {
           call.describe(nameOf(handle.table()));
           step.accept(Edit.direct(session, call, handle));
           if (session.isMooring()) {
-            call.leavesHandleAt(handle.look());
+            handle.read().ifPresent(call::leavesHandleAt);
           }
         });
   }

@@ -22,7 +22,20 @@ final class Handle {
     return table;
   }
 
-  /** What it shows now. This is no step, so nothing else happens meanwhile. */
+  /** Reads it as a user does, which after handing over is a request. Empty if that fails. */
+  Optional<Version> read() {
+    try {
+      requireNonNull(((HasTableOperations) table).operations().current());
+    } catch (Throwable failure) {
+      if (failure instanceof Violation || Violation.isProgrammingError(failure)) {
+        throw failure;
+      }
+      return Optional.empty();
+    }
+    return Optional.of(look());
+  }
+
+  /** What it has last read. This is no step, so nothing else happens meanwhile. */
   Version look() {
     Version shown = versionOf(table, versions);
     if (shown.number() < newest) {
@@ -33,6 +46,6 @@ final class Handle {
   }
 
   static Version versionOf(Table table, Versions versions) {
-    return versions.at(((HasTableOperations) table).operations().current().metadataFileLocation());
+    return versions.at(SimulatedHandles.lastRead(table).metadataFileLocation());
   }
 }

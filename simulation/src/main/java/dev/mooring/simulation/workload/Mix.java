@@ -11,6 +11,7 @@ import java.util.Map;
  * @param tableProperties what each new table is given
  * @param readsAreWhole whether no read is short, which Iceberg's own scans would not notice
  * @param alone whether there is one user, who loads the table afresh for each call
+ * @param handsOver whether instances hand their blind appends over to replicas
  */
 public record Mix(
     List<String> tables,
@@ -18,4 +19,9 @@ public record Mix(
     Map<String, String> tableProperties,
     boolean initialSnapshot,
     boolean readsAreWhole,
-    boolean alone) {}
+    boolean alone,
+    boolean handsOver) {
+  public Mix handingOver() {
+    return new Mix(tables, steps, tableProperties, initialSnapshot, readsAreWhole, alone, true);
+  }
+}

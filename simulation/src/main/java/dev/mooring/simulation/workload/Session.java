@@ -106,7 +106,7 @@ final class Session {
     String name = likelyName();
     boolean afresh = dice.chance(0.1) || workload.mix.alone() || !isMooring();
     return cached(name)
-        .filter(handle -> !afresh && isWorthKeeping(name, handle))
+        .filter(handle -> !afresh && isWorthKeeping(name, handle) && handle.read().isPresent())
         .or(() -> load(name));
   }
 

@@ -77,7 +77,7 @@ final class SubmitOperations {
                 call.answerChanged(loaded);
               }
               if (failure == null) {
-                call.leavesHandleAt(handle.look());
+                handle.read().ifPresent(call::leavesHandleAt);
               }
               session.end(call, failure);
               session.client.runUserCode("a future's callback");

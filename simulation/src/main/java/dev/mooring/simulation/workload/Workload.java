@@ -30,7 +30,7 @@ public final class Workload {
   /** Metadata files that somebody has set out to register. Two tables must not share files. */
   final Set<String> registered = new HashSet<>();
 
-  private final Map<Client, Map<String, Handle>> handles = new HashMap<>();
+  private final Map<Object, Map<String, Handle>> handles = new HashMap<>();
 
   /** Kept until the run ends, so that the garbage collector has no say in what the engine does. */
   private final List<Object> kept = new ArrayList<>();
@@ -77,8 +77,13 @@ public final class Workload {
     }
   }
 
+  /**
+   * Threads share a process's handles, unless they hand over: one's append would then refresh the
+   * handle in the midst of another's call, and the model could not tell what that one saw.
+   */
   Map<String, Handle> handlesOf(Client client) {
-    return handles.computeIfAbsent(client, key -> new HashMap<>());
+    Object owner = mix.handsOver() ? List.of(client, requireNonNull(Scheduler.current())) : client;
+    return handles.computeIfAbsent(owner, key -> new HashMap<>());
   }
 
   <T> T keep(T object) {

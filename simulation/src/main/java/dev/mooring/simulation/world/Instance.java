@@ -141,7 +141,8 @@ public final class Instance implements Client {
       dice.pick(callers).interrupt();
     }
     if (faults.strikes(Fault.CLOCK_SKEW, node, "of the wall clock")) {
-      environment.skew(dice.upTo(GREATEST_SKEW).multipliedBy(dice.chance(0.5) ? 1 : -1));
+      Duration greatest = node.isReplica() ? HandOver.SKEW.dividedBy(2) : GREATEST_SKEW;
+      environment.skew(dice.upTo(greatest).multipliedBy(dice.chance(0.5) ? 1 : -1));
     }
     if (!closing && faults.strikes(Fault.CLOSE, node, "of the catalog")) {
       world.closeSoon(this);
@@ -151,7 +152,7 @@ public final class Instance implements Client {
     }
     if (faults.strikes(Fault.DEATH, node, "of the process")) {
       node.kill();
-      world.judge().history().died(node);
+      world.died(node);
     }
   }
 

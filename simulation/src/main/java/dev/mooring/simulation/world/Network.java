@@ -29,6 +29,11 @@ final class Network {
     DETECTABLE
   }
 
+  /** Takes appends to a replica. It fails if that one dies or stalls. */
+  interface Delivery {
+    Optional<HandOverReply> deliver() throws IOException;
+  }
+
   private final Node wire = new Node("wire");
   private final Scheduler scheduler;
   private final Faults faults;
@@ -74,6 +79,43 @@ final class Network {
     return faults.strikes(Fault.LOST_REPLY, node, "from the store") ? timeOut(followUp) : outcome;
   }
 
+  /** A request that was not applied whole may apply if it comes again, so it is not repeated. */
+  Optional<HandOverReply> handOver(Instance sender, Delivery request) {
+    connect(sender);
+    Node node = sender.node();
+    if (faults.strikes(Fault.LOST_REQUEST, node, "to a replica")) {
+      throw noReply();
+    }
+    if (faults.strikes(Fault.LATE_REQUEST, node, "to a replica")) {
+      deliverLater(request);
+      throw noReply();
+    }
+    Optional<HandOverReply> reply;
+    try {
+      reply = request.deliver();
+    } catch (IOException e) {
+      throw noReply();
+    }
+    if (reply.filter(Network::isAppliedWhole).isPresent()
+        && faults.strikes(Fault.REPEATED_REQUEST, node, "to a replica")) {
+      deliverLater(request);
+    }
+    sender.step();
+    if (faults.strikes(Fault.LOST_REPLY, node, "from a replica")) {
+      throw noReply();
+    }
+    return reply;
+  }
+
+  void after(Duration delay, Runnable event) {
+    scheduler.spawn(
+        wire,
+        () -> {
+          scheduler.sleep(delay);
+          event.run();
+        });
+  }
+
   /** Waits until the store is back, and nothing is on its way to it. */
   void settle() {
     scheduler.sleep(LONGEST_OUTAGE.plus(LONGEST_DELAY));
@@ -93,20 +135,42 @@ final class Network {
     }
   }
 
+  private static boolean isAppliedWhole(HandOverReply reply) {
+    return reply.rest() == HandOverReply.Rest.NONE
+        && !reply.results().contains(HandOverReply.LOADED_BEFORE);
+  }
+
   private void deliverLater(Supplier<Outcome> request) {
-    Duration delay = faults.dice().upTo(LONGEST_DELAY);
-    scheduler.spawn(
-        wire,
+    after(faults.dice().upTo(LONGEST_DELAY), () -> requireNonNull(request.get()));
+  }
+
+  /** Half of them come about when their deadline passes. */
+  private void deliverLater(Delivery request) {
+    Duration longest = faults.dice().chance(0.5) ? LONGEST_DELAY : HandOver.FENCE.multipliedBy(2);
+    after(
+        faults.dice().upTo(longest),
         () -> {
-          scheduler.sleep(delay);
-          requireNonNull(request.get());
+          try {
+            requireNonNull(request.deliver());
+          } catch (IOException nobodyWaits) {
+            // Its sender has had an answer, or has given up.
+          }
         });
   }
 
+  private RuntimeException noReply() {
+    awaitInVain();
+    return new UncheckedIOException(new IOException("injected"));
+  }
+
   /** A lost message is often the first sign of an outage, so one gets more chances here. */
-  private Outcome timeOut(FollowUp followUp) {
+  private void awaitInVain() {
     scheduler.sleep(faults.dice().upTo(LONGEST_TIMEOUT));
     IntStream.range(0, 10).forEach(chance -> maybeFail(wire));
+  }
+
+  private Outcome timeOut(FollowUp followUp) {
+    awaitInVain();
     if (followUp.equals(FollowUp.NONE) && faults.dice().chance(0.3)) {
       throw new IllegalStateException("injected");
     }

@@ -40,7 +40,8 @@ final class StoreClient
         MultiTableStore,
         ConsistentReadStore,
         TurnStore,
-        ManagedStore {
+        ManagedStore,
+ HandOverStore {
   private static final Traits TRAITS = Traits.of(Feature.VIEWS);
 
   private final Instance instance;
@@ -48,14 +49,16 @@ final class StoreClient
   private final Network network;
   private final Turns turns;
   private final Set<Ability> abilities;
+  private final @Nullable Replicas replicas;
 
   StoreClient(
-      Instance instance, Server server, Network network, Turns turns, Set<Ability> abilities) {
+      Instance instance, Server server, Network network, Turns turns, Set<Ability> abilities, @Nullable Replicas replicas) {
     this.instance = instance;
     this.server = server;
     this.network = network;
     this.turns = turns;
     this.abilities = abilities;
+    this.replicas = replicas;
   }
 
   @Override
@@ -67,7 +70,7 @@ final class StoreClient
   public PointerStore open(Settings settings) {
     Class<?>[] types =
         Stream.concat(
-                Stream.of(PointerStore.class), abilities.stream().map(ability -> ability.type))
+                Stream.of(PointerStore.class, HandOverStore.class), abilities.stream().map(ability -> ability.type))
             .distinct()
             .toArray(Class<?>[]::new);
     return (PointerStore)
@@ -115,6 +118,16 @@ final class StoreClient
   @Override
   public Outcome swapAll(MultiTableStore.Batch batch) {
     return send(batch.id(), Network.Repeat.HARMLESS, () -> server.swapAll(instance.node(), batch));
+  }
+
+  @Override
+  public boolean takesAppends() {
+    return replicas != null;
+  }
+
+  @Override
+  public Optional<HandOverReply> handOver(TableIdentifier name, HandOver request) {
+    return network.handOver(instance, () -> requireNonNull(replicas).ask(name, request));
   }
 
   @Override

@@ -26,6 +26,7 @@ public final class World {
   private final List<Instance> instances = new ArrayList<>();
   private final List<Task> closers = new ArrayList<>();
   private final List<Client> others = new ArrayList<>();
+  private @Nullable Replicas replicas;
   private BiConsumer<Client, Dice> callbackCommit = (client, choices) -> {};
 
   public World(
@@ -52,8 +53,20 @@ public final class World {
   }
 
   public Instance startInstance(Map<String, String> settings) {
-    Instance instance =
-        new Instance(new Node("node" + (instances.size() + 1)), this, settings, dice.fork());
+    return start(new Node("node" + (instances.size() + 1)), settings);
+  }
+
+  /** Instances that start from now on hand their appends over. */
+  public void startReplicas(Map<String, String> settings) {
+    replicas =
+        new Replicas(
+            this,
+            () -> start(new Node("rep" + (instances.size() + 1), true), settings),
+            dice.fork());
+  }
+
+  private Instance start(Node node, Map<String, String> settings) {
+    Instance instance = new Instance(node, this, settings, dice.fork());
     instances.add(instance);
     return instance;
   }
@@ -98,7 +111,17 @@ public final class World {
   }
 
   Backend backend(Instance instance) {
-    return new StoreClient(instance, server, network, turns, abilities);
+    return new StoreClient(
+        instance, server, network, turns, abilities, instance.node().isReplica() ? null : replicas);
+  }
+
+  /** What a dead process has handed over is fenced only once its deadline has passed. */
+  void died(Node node) {
+    if (replicas == null || node.isReplica()) {
+      judge.history().died(node);
+    } else {
+      network.after(HandOver.FENCE, () -> judge.history().died(node));
+    }
   }
 
   Scheduler scheduler() {

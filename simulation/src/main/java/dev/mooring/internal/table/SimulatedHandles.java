@@ -1,0 +1,11 @@
+package dev.mooring.internal.table;
+
+/** Reaches what a handle has read, without the refresh that follows handing over. */
+public final class SimulatedHandles {
+  private SimulatedHandles() {}
+
+  public static TableMetadata lastRead(Table table) {
+    TableOperations operations = ((HasTableOperations) table).operations();
+    return operations instanceof LiveHandle live ? live.lastRead() : operations.current();
+  }
+}
