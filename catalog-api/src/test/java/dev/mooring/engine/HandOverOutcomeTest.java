@@ -253,6 +253,29 @@ class HandOverOutcomeTest extends HandOverFixture {
     assertHoldsExactly("a");
   }
 
+  @Test
+  void aReplyThatDoesNotFitCountsAsLost() {
+    start(Map.of());
+    for (List<Integer> results : List.of(List.<Integer>of(), List.of(HandOverReply.LOADED_BEFORE))) {
+      way.fates.add(
+          request -> {
+            HandOverReply reply = HandingStore.deliver(replica, request);
+            return new HandOverReply(
+                results,
+                List.of(),
+                reply.rest(),
+                reply.lastSequenceNumber(),
+                reply.layout(),
+                reply.maintained(),
+                reply.time());
+          });
+      append(table, "after" + results.size());
+    }
+
+    assertThat(way.sent).hasSize(4);
+    assertHoldsExactly("after0", "after1");
+  }
+
   /** The first request of an append that ends unknown. */
   private HandOver unansweredAppend(String name) {
     int earlier = way.sent.size();

@@ -89,6 +89,39 @@ class HandOverTest extends HandOverFixture {
   }
 
   @Test
+  void anAppendThatIsTooLargeForARequestStaysWithItsCaller() {
+    start(Map.of());
+    AppendFiles many = table.newAppend();
+    IntStream.rangeClosed(0, HandOver.MOST_FILES).forEach(i -> many.appendFile(file("f" + i)));
+    many.commit();
+    adding("wordy").set("note", "x".repeat(5 << 20)).commit();
+
+    assertThat(way.sent).isEmpty();
+    assertThat(names(table)).hasSize(HandOver.MOST_FILES + 2);
+  }
+
+  @Test
+  void aFileWhosePartitionColumnIsGoneStaysWithItsCaller() {
+    start(Map.of());
+    table.updateSpec().addField("note").commit();
+    DataFile file =
+        DataFiles.builder(table.spec())
+            .withPath("/data/a.parquet")
+            .withPartitionPath("note=kept")
+            .withFileSizeInBytes(1)
+            .withRecordCount(1)
+            .build();
+    AppendFiles append = table.newAppend().appendFile(file);
+    table.updateSpec().removeField("note").commit();
+    table.updateSchema().deleteColumn("note").commit();
+
+    append.commit();
+
+    assertThat(way.sent).isEmpty();
+    assertThat(table.currentSnapshot().summary()).containsEntry("added-data-files", "1");
+  }
+
+  @Test
   void aTableOfFormatOneIsCommittedToAsEver() {
     orders("format-version", "1");
     start(Map.of());

@@ -107,11 +107,20 @@ final class WriterThreads {
     try {
       batch.commit();
       committedRows.addAndGet(batch.rows());
-      checker.follow();
+      followTable();
       queue.markCommitted();
     } catch (Throwable e) {
       outcomeUnknown = e instanceof CommitStateUnknownException;
       fail(e);
+    }
+  }
+
+  /** After handing over this is a read, whose failure must not pass for the commit's. */
+  private void followTable() {
+    try {
+      checker.follow();
+    } catch (RuntimeException e) {
+      LOG.warn("Committed to {}, but cannot read it again: {}", table.name(), e.getMessage());
     }
   }
 

@@ -7,6 +7,9 @@ import org.apache.iceberg.TableMetadata;
 
 /** What a job says of a commit, by which a second try at it is recognised. */
 public sealed interface Load permits JobBatch, JobRanges {
+  /** The name becomes part of a property's key, which a Hive Metastore limits to 256. */
+  int LONGEST_JOB_NAME = 200;
+
   String job();
 
   /** The loads whose rows a snapshot added. */
@@ -16,10 +19,9 @@ public sealed interface Load permits JobBatch, JobRanges {
         .toList();
   }
 
-  /** The name becomes part of a property's key, which a Hive Metastore limits to 256. */
   static void checkJobName(String name) {
-    if (name.isBlank() || name.length() > 200) {
-      throw new IllegalArgumentException("A job's name has 1 to 200 characters");
+    if (name.isBlank() || name.length() > LONGEST_JOB_NAME) {
+      throw new IllegalArgumentException("A job's name has 1 to " + LONGEST_JOB_NAME + " characters");
     }
   }
 }

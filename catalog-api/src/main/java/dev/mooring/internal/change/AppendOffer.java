@@ -33,7 +33,11 @@ record AppendOffer(SnapshotChange append, @Nullable Load load, Consumer<Boolean>
     for (RecordedCall call : append.calls) {
       if (call.is("appendFile")) {
         DataFile file = (DataFile) call.argument(0);
-        files.add(ContentFileParser.toJson(file, table.spec(file.specId())));
+        PartitionSpec spec = table.spec(file.specId());
+        // JSON has no form for the value of a column whose type is no longer known.
+        ValidationException.check(
+            !DroppedColumns.anyIn(table, List.of(spec)), "A partition column has been dropped");
+        files.add(ContentFileParser.toJson(file, spec));
       } else if (call.is("set")) {
         summary.put((String) call.argument(0), (String) call.argument(1));
       }

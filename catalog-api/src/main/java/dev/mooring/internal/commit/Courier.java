@@ -39,8 +39,11 @@ import java.util.concurrent.CompletableFuture;
 final class Courier {
   private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
 
-  /** After this much text, further appends wait for the next request. */
-  private static final int CHARACTERS_IN_REQUEST = 1 << 20;
+  /**
+   * Well below a server's limit. One that refuses a large body may cut the connection, which would
+   * look like a lost reply.
+   */
+  private static final int CHARACTERS_IN_REQUEST = 4 << 20;
 
   private final Environment env;
   private final StoreClient store;
@@ -134,14 +137,20 @@ final class Courier {
           commit.predecessors().stream()
               .allMatch(earlier -> earlier.hasSucceeded() || packed.contains(earlier));
       HandOverWrite.Parcel parcel =
-          isReady && takes(commit) && characters < CHARACTERS_IN_REQUEST
+          isReady && takes(commit)
               ? describe(commit, commit.appendId(nextId++), sharing, table)
               : null;
-      if (parcel == null || files + parcel.append().files().size() > HandOver.MOST_FILES) {
+      if (parcel == null) {
         break;
       }
       files += parcel.append().files().size();
-      characters += parcel.append().files().stream().mapToLong(String::length).sum();
+      characters += parcel.append().characters();
+      if (files > HandOver.MOST_FILES || characters > CHARACTERS_IN_REQUEST) {
+        if (parcels.isEmpty()) {
+          commit.keepFromServer();
+        }
+        break;
+      }
       packed.add(commit);
       parcels.add(parcel);
     }

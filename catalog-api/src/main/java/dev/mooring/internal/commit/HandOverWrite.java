@@ -156,15 +156,31 @@ final class HandOverWrite implements StoreWrite {
    * that was rewound, it is too soon to say that.
    */
   private void take(HandOverReply reply, boolean earlierSendIsLive) {
+    checkFits(reply);
     List<Snapshot> snapshots = reply.snapshots().stream().map(SnapshotParser::fromJson).toList();
     for (int result : reply.results()) {
       boolean loadedBefore = result == HandOverReply.LOADED_BEFORE;
-      if (loadedBefore && (earlierSendIsLive || open.element().append().load() == null)) {
+      if (loadedBefore && earlierSendIsLive) {
         return;
       }
       Optional<Snapshot> snapshot =
           loadedBefore ? Optional.empty() : Optional.of(snapshots.get(result));
       delivered.add(new Delivery(open.remove(), snapshot));
+    }
+  }
+
+  /** A reply that makes no sense is as good as lost: it must not pass for a refusal. */
+  private void checkFits(HandOverReply reply) {
+    List<Parcel> sent = List.copyOf(open);
+    List<Integer> results = reply.results();
+    boolean fits =
+        results.size() <= sent.size()
+            && (reply.rest() != HandOverReply.Rest.NONE || results.size() == sent.size());
+    for (int i = 0; fits && i < results.size(); i++) {
+      fits = results.get(i) != HandOverReply.LOADED_BEFORE || sent.get(i).append().load() != null;
+    }
+    if (!fits) {
+      throw new IllegalStateException("The server's reply does not fit the request");
     }
   }
 }

@@ -39,4 +39,13 @@ public record HandedAppend(
     summary = Map.copyOf(summary);
     files = List.copyOf(files);
   }
+
+  /** About how much of a request it takes. */
+  public long characters() {
+    Stream<String> sources = load == null ? Stream.of() : load.ranges().keySet().stream();
+    return Stream.of(files.stream(), summary.keySet().stream(), summary.values().stream(), sources)
+        .flatMap(texts -> texts)
+        .mapToLong(String::length)
+        .sum();
+  }
 }

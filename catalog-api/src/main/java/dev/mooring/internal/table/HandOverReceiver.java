@@ -33,6 +33,7 @@ public final class HandOverReceiver {
     ContentFile<?> parse(String json, Map<Integer, PartitionSpec> specs) throws IOException;
   }
 
+  private static final Logger LOG = LoggerFactory.getLogger(HandOverReceiver.class);
   private static final OperationKind<AppendFiles> APPEND =
       new OperationKind<>(AppendFiles.class, Table::newAppend, OperationKind.Role.APPEND);
   private static final OperationKind<AppendFiles> FAST_APPEND =
@@ -124,20 +125,22 @@ public final class HandOverReceiver {
   private HandOverReply.Rest commit(List<ReceivedAppend> appends) {
     Environment env = handle.target.env();
     JobRun run = new JobRun(env.newUuid().toString());
-    List<CompletableFuture<Optional<Snapshot>>> outcomes =
-        appends.stream().map(append -> handle.enqueue(append, run, append::snapshotIn)).toList();
+    // Nothing that can fail goes into a future, where it would pass for a refusal.
+    List<CompletableFuture<TableMetadata>> outcomes =
+        appends.stream().map(append -> handle.enqueue(append, run, after -> after)).toList();
     HandOverReply.Rest rest = HandOverReply.Rest.NONE;
-    for (CompletableFuture<Optional<Snapshot>> outcome : outcomes) {
+    for (CompletableFuture<TableMetadata> outcome : outcomes) {
       env.awaitUninterruptibly(outcome);
       Throwable failure = outcome.handle((value, error) -> error).getNow(null);
       if (failure == null && rest == HandOverReply.Rest.NONE) {
-        results.add(
-            outcome.getNow(Optional.empty()).map(this::place).orElse(HandOverReply.LOADED_BEFORE));
+        Optional<Snapshot> made = appends.get(results.size()).snapshotIn(outcome.getNow(null));
+        results.add(made.map(this::place).orElse(HandOverReply.LOADED_BEFORE));
       } else if (failure == null
           || failure instanceof CommitStateUnknownException
           || failure instanceof Error) {
         rest = HandOverReply.Rest.UNKNOWN;
       } else if (rest == HandOverReply.Rest.NONE) {
+        LOG.debug("An append that was handed over to {} is not applied: {}", table.name(), failure.getClass());
         rest =
             failure instanceof ReceivedAppend.Missed missed
                 ? missed.why()
