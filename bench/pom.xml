@@ -66,6 +66,10 @@
     </dependency>
     <dependency>
       <groupId>dev.mooring</groupId>
+      <artifactId>catalog-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.mooring</groupId>
       <artifactId>catalog-tck</artifactId>
     </dependency>
     <!-- The kit needs these two, which the parent would keep to tests. -->

@@ -21,9 +21,11 @@ import picocli.CommandLine.Parameters;
     showDefaultValues = true,
     sortOptions = false)
 public final class Bench implements Callable<Integer> {
+  private static final int TABLES_TO_LOAD = 500;
+
   @Parameters(
       arity = "0..1",
-      description = "commits, neighbour, long-run, steady, rows, listing or guarantees")
+      description = "commits, served-loads, neighbour, long-run, steady, rows, listing or guarantees")
   private String measurement = "commits";
 
   @Option(names = "--server", description = "sqlite, or a catalog server that scripts/server knows")
@@ -86,9 +88,9 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     require(
-        List.of("commits", "neighbour", "long-run", "steady", "rows", "listing", "guarantees")
+        List.of("commits", "served-loads", "neighbour", "long-run", "steady", "rows", "listing", "guarantees")
             .contains(measurement),
-        "Measure commits, neighbour, long-run, steady, rows, listing or guarantees");
+        "Measure commits, served-loads, neighbour, long-run, steady, rows, listing or guarantees");
     require(
         seconds > 0 && rounds > 0 && tries > 0,
         "--seconds, --rounds and --tries must be at least 1");
@@ -98,6 +100,11 @@ public final class Bench implements Callable<Integer> {
         historyMillis >= 1000 && maxSnapshots > 0,
         "--min-history-ms must be at least 1000, and --max-snapshots 1");
     require(Files.isDirectory(storage), "--storage must be a folder");
+    if (measurement.equals("served-loads")) {
+      System.out.println("The reference server's figures in brackets\n");
+      System.out.println(ServedLoads.measure(storage, TABLES_TO_LOAD, warmUps, rounds));
+      return 0;
+    }
     Duration delay = Duration.ofMillis(delayMillis);
     try (Site site = new Site(server, storage, minio, formatVersion)) {
       require(

@@ -22,7 +22,7 @@ record Comparison(Workload workload, Sample mooring, Optional<Sample> stock) {
       Undisturbed tries = i < 0 ? new Undisturbed(1) : counted;
       Optional<Sample> stock =
           site.hasStock() ? Optional.of(tries.run(() -> round.run(site::stock))) : Optional.empty();
-      Sample mooring = tries.run(() -> round.run(() -> site.mooring(round.workload().settings())));
+      Sample mooring = tries.run(() -> round.run(() -> round.workload().open(site)));
       System.err.printf(
           Locale.ROOT,
           "%s, %s: %s a second%n",

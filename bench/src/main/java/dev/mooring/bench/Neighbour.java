@@ -1,5 +1,8 @@
 package dev.mooring.bench;
 
+import java.util.Collections;
+import java.util.stream.Stream;
+
 import dev.mooring.MooringCatalog;
 import java.time.Duration;
 import java.util.List;
@@ -9,7 +12,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** Shows how one stock writer fares beside busy Mooring writers, with and without a quiet gap. */
+/** Shows how one stock writer fares beside busy Mooring writers: with and without a quiet gap, and through a server. */
 final class Neighbour {
   private static final int WRITERS = 32;
   private static final List<Integer> INTERVALS_MILLIS = List.of(0, 300);
@@ -27,37 +30,38 @@ final class Neighbour {
             | --- | --- | --- | --- |""");
     for (int interval : INTERVALS_MILLIS) {
       System.err.println("An interval of " + interval + " ms");
-      List<Tally> tallies = run(site, interval, delay);
-      Tally stock = tallies.get(0);
-      int ours = tallies.stream().skip(1).mapToInt(Tally::acknowledged).sum();
-      rows.append(
-          String.format(
-              Locale.ROOT,
-              "%n| %d | %d | %d | %d |",
-              interval,
-              ours,
-              stock.acknowledged(),
-              stock.refused()));
+      Catalog mooring = site.mooring(Map.of("commit.min-interval-ms", Integer.toString(interval)));
+      rows.append(row(Integer.toString(interval), run(site, site.stock(), Collections.nCopies(WRITERS, mooring), delay)));
+    }
+    for (Workload served : List.of(Workload.SERVED_CHAIN, Workload.SERVED_MERGE)) {
+      System.err.println(served.title);
+      List<Catalog> clients = Stream.<Catalog>generate(() -> served.open(site)).limit(served.catalogs).toList();
+      String title = "0; %d via a server, %s".formatted(served.catalogs, served.settings().get("commit.grouping"));
+      rows.append(row(title, run(site, site.servedStock(), clients, delay)));
     }
     return rows.toString();
   }
 
-  /** The first tally is stock's. */
-  private static List<Tally> run(Site site, int interval, Duration delay) {
+  private static String row(String title, List<Tally> tallies) {
+    Tally stock = tallies.get(0);
+    int ours = tallies.stream().skip(1).mapToInt(Tally::acknowledged).sum();
+    return String.format(
+        Locale.ROOT, "%n| %s | %d | %d | %d |", title, ours, stock.acknowledged(), stock.refused());
+  }
+
+  /** Takes each writer's catalog, and closes them. The first tally is stock's. */
+  private static List<Tally> run(Site site, Catalog stock, List<Catalog> ours, Duration delay) {
     TableIdentifier name = site.newTable();
     Ledger ledger = new Ledger();
-    Catalog stock = site.stock();
+    List<Catalog> all = Stream.concat(Stream.of(stock), ours.stream()).toList();
     List<Tally> tallies;
-    try (MooringCatalog mooring =
-        site.mooring(Map.of("commit.min-interval-ms", Integer.toString(interval)))) {
+    try {
       DelayedFileIO.setDelay(delay);
       long end = System.nanoTime() + LENGTH.toNanos();
-      tallies =
-          Threads.run(
-              WRITERS + 1, i -> append((i == 0 ? stock : mooring).loadTable(name), ledger, end));
+      tallies = Threads.run(all.size(), i -> append(all.get(i).loadTable(name), ledger, end));
     } finally {
       DelayedFileIO.setDelay(Duration.ZERO);
-      Site.close(stock);
+      all.stream().distinct().forEach(Site::close);
     }
     ledger.check(site.admin().loadTable(name));
     return tallies;

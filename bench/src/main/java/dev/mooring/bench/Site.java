@@ -1,5 +1,8 @@
 package dev.mooring.bench;
 
+import dev.mooring.server.MooringServer;
+import org.jspecify.annotations.Nullable;
+
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.servers.MinioServer;
@@ -43,6 +46,7 @@ final class Site implements AutoCloseable {
   private final MooringCatalog admin;
   private final int formatVersion;
   private int tables;
+  private @Nullable MooringServer front;
 
   Site(String server, Path storage, boolean onMinio, int formatVersion) throws IOException {
     this.folder = Files.createTempDirectory("mooring-bench-");
@@ -63,12 +67,33 @@ final class Site implements AutoCloseable {
     admin.createNamespace(NAMESPACE);
   }
 
-  private static String sqlite(Path folder) {
+  static String sqlite(Path folder) {
     return "jdbc:sqlite:" + folder.resolve("catalog.db") + "?journal_mode=WAL&busy_timeout=30000";
   }
 
   MooringCatalog mooring(Map<String, String> more) {
     return Mooring.open(CATALOG, propertiesWith(more));
+  }
+
+  /** A client of a Mooring server on the backend. That runs in this JVM, whose storage is slowed. */
+  MooringCatalog served(Map<String, String> more) {
+    return Mooring.open(CATALOG, clientProperties(more));
+  }
+
+  /** Iceberg's own client of that server. */
+  Catalog servedStock() {
+    return CatalogUtil.loadCatalog(STOCK.get("rest"), CATALOG, clientProperties(Map.of()), null);
+  }
+
+  private Map<String, String> clientProperties(Map<String, String> more) {
+    if (front == null) {
+      front = MooringServer.start(CATALOG, propertiesWith(Map.of("server.port", "0")));
+    }
+    Map<String, String> client = new HashMap<>(properties);
+    client.keySet().removeIf(key -> !key.matches("io-impl|(s3|client|bench)\\..*"));
+    client.putAll(Map.of("backend", "rest", "uri", front.uri().toString()));
+    client.putAll(more);
+    return client;
   }
 
   Map<String, String> propertiesWith(Map<String, String> more) {
@@ -133,6 +158,9 @@ final class Site implements AutoCloseable {
 
   @Override
   public void close() {
+    if (front != null) {
+      front.close();
+    }
     admin.close();
     FileUtils.deleteQuietly(folder.toFile());
     FileUtils.deleteQuietly(warehouse.toFile());

@@ -1,5 +1,7 @@
 package dev.mooring.bench;
 
+import dev.mooring.MooringCatalog;
+
 import java.util.Locale;
 import java.util.Map;
 
@@ -12,6 +14,8 @@ enum Workload {
   SUBMIT("1 thread, 256 submissions, merge", 1, 1, Action.SUBMIT, "merge"),
   JOBS("32 exactly-once jobs, merge", 32, 1, Action.BATCH, "merge"),
   INSTANCES("8 catalog instances", 8, 8, Action.FAST_APPEND, "chain"),
+  SERVED_CHAIN("64 via a server, newAppend, chain", 64, 64, Action.APPEND, "chain"),
+  SERVED_MERGE("64 via a server, merge", 64, 64, Action.FAST_APPEND, "merge"),
   COLD_LOAD("cold load", 1, 1, Action.LOAD, "chain");
 
   /**
@@ -42,6 +46,11 @@ enum Workload {
 
   Map<String, String> settings() {
     return Map.of("commit.grouping", grouping);
+  }
+
+  /** One of Mooring's catalog instances for this case. Stock's always go to the backend. */
+  MooringCatalog open(Site site) {
+    return this == SERVED_CHAIN || this == SERVED_MERGE ? site.served(settings()) : site.mooring(settings());
   }
 
   @Override

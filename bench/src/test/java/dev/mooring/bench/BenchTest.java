@@ -1,5 +1,7 @@
 package dev.mooring.bench;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -72,6 +74,21 @@ class BenchTest {
       assertThat(round.run(() -> site.mooring(workload.settings())).requests())
           .isStrictlyBetween(0.0, 3.0);
     }
+  }
+
+  @Test
+  void instancesShareTheirRequestsThroughAServer() {
+    Workload workload = Workload.SERVED_MERGE;
+    Round round = new Round(site, workload, Duration.ofMillis(500), Duration.ofMillis(10));
+    Sample sample = round.run(() -> workload.open(site));
+    assertThat(sample.refused()).isZero();
+    assertThat(sample.requests()).isStrictlyBetween(0.0, 3.0);
+  }
+
+  @Test
+  @Tag("all")
+  void bothServersLoadTheSameTables(@TempDir Path storage) throws IOException {
+    assertThat(ServedLoads.measure(storage, 3, 0, 1)).hasLineCount(4).doesNotContain("NaN");
   }
 
   @Test

@@ -1,5 +1,19 @@
 package dev.mooring.engine;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.iceberg.ExpireSnapshots;
+import java.util.function.Function;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.metrics.MetricsReporter;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.Table;
+import dev.mooring.TestClock;
+import java.io.UncheckedIOException;
+
 /** Our catalog hands its appends to a replica on a {@link FaultyStore}. The rival is a second one. */
 abstract class HandOverFixture extends SubmitFixture {
   static final Function<HandOver, HandOverReply> LOST =

@@ -1,5 +1,25 @@
 package dev.mooring.engine;
 
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.handover.HandedAppend;
+import java.util.List;
+import dev.mooring.LoadJob;
+import java.util.stream.LongStream;
+import java.util.Map;
+import dev.mooring.Mooring;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.iceberg.Snapshot;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** Lost, late and repeated requests of appends that are handed over. */
 class HandOverOutcomeTest extends HandOverFixture {
   @ParameterizedTest

@@ -1,5 +1,40 @@
 package dev.mooring.engine;
 
+import org.apache.iceberg.AppendFiles;
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.metrics.CommitReport;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.iceberg.events.CreateSnapshotEvent;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import java.time.Duration;
+import org.apache.iceberg.EnvironmentContext;
+import dev.mooring.internal.handover.HandOver;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.apache.iceberg.events.Listeners;
+import dev.mooring.LoadJob;
+import java.util.Map;
+import dev.mooring.Mooring;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.iceberg.PartitionSpec;
+import dev.mooring.PositionConflictException;
+import org.apache.iceberg.Schema;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Test;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.types.Types;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.mooring.Range;
 
 /** What users see when their appends are handed over, and nothing goes wrong on the way. */

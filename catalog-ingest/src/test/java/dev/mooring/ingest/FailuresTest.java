@@ -1,5 +1,9 @@
 package dev.mooring.ingest;
 
+import org.apache.iceberg.ContentFileParser;
+import dev.mooring.internal.table.HandOverReceiver;
+import org.apache.iceberg.util.JsonUtil;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -170,6 +174,27 @@ class FailuresTest extends LakeTest {
         .isInstanceOf(CommitStateUnknownException.class);
     backend.down = true;
     assertThatThrownBy(() -> files.commitBy(refused)).isInstanceOf(ValidationException.class);
+    assertThat(ids()).containsExactly(1L);
+  }
+
+  @Test
+  void rowsThatWereHandedOverAreCommittedEvenIfTheTableCannotBeReadAgain() {
+    create();
+    backend.server =
+        request -> {
+          backend.down = !request.appends().isEmpty();
+          return HandOverReceiver.receive(
+              rival(),
+              request,
+              (file, specs) -> ContentFileParser.fromJson(JsonUtil.mapper().readTree(file), specs));
+        };
+
+    try (RowWriter writer = writer().open()) {
+      writer.write(row(1, 0));
+      writer.flush();
+    }
+
+    assertThat(backend.down).isTrue();
     assertThat(ids()).containsExactly(1L);
   }
 

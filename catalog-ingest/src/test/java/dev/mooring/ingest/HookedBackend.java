@@ -1,5 +1,10 @@
 package dev.mooring.ingest;
 
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.handover.HandOverStore;
+import java.util.Optional;
+
 import dev.mooring.jdbc.JdbcBackend;
 import dev.mooring.spi.Backend;
 import dev.mooring.spi.Outcome;
@@ -18,6 +23,9 @@ import java.util.function.Supplier;
 final class HookedBackend implements Backend {
   volatile Function<Supplier<Outcome>, Outcome> aroundSwap = Supplier::get;
   volatile boolean down;
+
+  /** If set, appends are handed over to it. */
+  volatile Function<HandOver, HandOverReply> server;
 
   private final Backend jdbc = new JdbcBackend();
 
@@ -61,14 +69,17 @@ final class HookedBackend implements Backend {
     return (PointerStore)
         Proxy.newProxyInstance(
             getClass().getClassLoader(),
-            new Class<?>[] {PointerStore.class},
+            new Class<?>[] {HandOverStore.class},
             (proxy, method, arguments) -> {
               if (down && List.of("load", "swap").contains(method.getName())) {
                 throw new UnavailableException("Down", null);
               }
-              return method.getName().equals("swap")
-                  ? aroundSwap.apply(() -> store.swap((Swap) arguments[0]))
-                  : method.invoke(store, arguments);
+              return switch (method.getName()) {
+                case "swap" -> aroundSwap.apply(() -> store.swap((Swap) arguments[0]));
+                case "takesAppends" -> server != null;
+                case "handOver" -> Optional.of(server.apply((HandOver) arguments[1]));
+                default -> method.invoke(store, arguments);
+              };
             });
   }
 }

@@ -1,5 +1,21 @@
 package dev.mooring.server;
 
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.rest.Endpoint;
+import dev.mooring.internal.Engine;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.table.HandOverReceiver;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.mooring.spi.Kind;
+import dev.mooring.internal.commit.Lane;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Optional;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import org.apache.iceberg.rest.ResourcePaths;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import org.apache.iceberg.ContentFileParser;

@@ -38,7 +38,7 @@ public final class ReferenceRestMain {
       properties.put(pair[0], pair[1]);
     }
     JdbcCatalog catalog = new JdbcCatalog();
-    catalog.initialize("reference", properties);
+    catalog.initialize(RestServer.CATALOG, properties);
 
     ServletContextHandler context = new ServletContextHandler();
     context.addServlet(

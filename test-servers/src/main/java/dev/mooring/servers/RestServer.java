@@ -13,6 +13,9 @@ import java.util.Map;
 
 /** Iceberg's reference REST server on SQLite, in a JVM of its own. It holds one catalog. */
 public final class RestServer {
+  /** The name under which its rows are stored. */
+  public static final String CATALOG = "reference";
+
   // By name, since that class cannot be loaded without the server's jars.
   private static final String MAIN = "dev.mooring.servers.ReferenceRestMain";
 
@@ -35,7 +38,8 @@ public final class RestServer {
     return start(storage);
   }
 
-  private static RestServer start(Map<String, String> storage) {
+  /** Starts a server with these settings for its {@code JdbcCatalog}. */
+  public static RestServer start(Map<String, String> storage) {
     Path jars = Installation.home("rest").resolve("lib");
     if (!Files.isDirectory(jars)) {
       throw Installation.missing("rest");
@@ -43,21 +47,29 @@ public final class RestServer {
     RestServer server = new RestServer();
     Map<String, String> properties = new HashMap<>(storage);
     properties.putIfAbsent("warehouse", "file://" + server.process.folder().resolve("warehouse"));
+    String classPath = ownClasses() + File.pathSeparator + jars + File.separator + "*";
+    ProcessBuilder command =
+        java(
+            // It logs a stack trace for every 404.
+            "-Dorg.slf4j.simpleLogger.log.org.apache.iceberg.rest.RESTCatalogServlet=off",
+            "-cp", classPath, MAIN, String.valueOf(server.port()));
+    properties.forEach((key, value) -> command.command().add(key + "=" + value));
+    server.process.start(command, ServerProcess.answers(URI.create(server.uri() + "/v1/config")));
+    return server;
+  }
+
+  /** A small JVM that starts quickly. */
+  static ProcessBuilder java(String... arguments) {
     ProcessBuilder command =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx512m",
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
-            "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-            // It logs a stack trace for every 404.
-            "-Dorg.slf4j.simpleLogger.log.org.apache.iceberg.rest.RESTCatalogServlet=off");
-    String classPath = ownClasses() + File.pathSeparator + jars + File.separator + "*";
-    command.command().addAll(List.of("-cp", classPath, MAIN, String.valueOf(server.port())));
-    properties.forEach((key, value) -> command.command().add(key + "=" + value));
+            "-Dorg.slf4j.simpleLogger.defaultLogLevel=error");
+    command.command().addAll(List.of(arguments));
     command.environment().putAll(Map.of("AWS_EC2_METADATA_DISABLED", "true", "LC_ALL", "C.UTF-8"));
-    server.process.start(command, ServerProcess.answers(URI.create(server.uri() + "/v1/config")));
-    return server;
+    return command;
   }
 
   private static Path ownClasses() {

@@ -1,4 +1,7 @@
 package dev.mooring.internal.change;
+
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.exceptions.ValidationException;
 import dev.mooring.internal.batch.Load;
 import java.util.List;
 import java.util.HashMap;

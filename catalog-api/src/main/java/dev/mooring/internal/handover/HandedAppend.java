@@ -1,4 +1,6 @@
 package dev.mooring.internal.handover;
+
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.Objects;
 import java.util.Map;

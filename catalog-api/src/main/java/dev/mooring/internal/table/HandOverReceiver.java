@@ -1,4 +1,7 @@
 package dev.mooring.internal.table;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import java.util.Objects;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import dev.mooring.internal.commit.JobRun;

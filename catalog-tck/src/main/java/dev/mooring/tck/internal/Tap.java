@@ -1,5 +1,7 @@
 package dev.mooring.tck.internal;
 
+import dev.mooring.internal.handover.HandOverStore;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mooring.spi.ManagedStore;

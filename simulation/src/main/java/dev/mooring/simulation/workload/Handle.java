@@ -1,5 +1,9 @@
 package dev.mooring.simulation.workload;
 
+import java.util.Optional;
+import dev.mooring.internal.table.SimulatedHandles;
+import static java.util.Objects.requireNonNull;
+
 import dev.mooring.simulation.judge.Rule;
 import dev.mooring.simulation.judge.Versions;
 import dev.mooring.simulation.judge.Violation;

@@ -1,5 +1,8 @@
 package dev.mooring.simulation.workload;
 
+import dev.mooring.simulation.schedule.Scheduler;
+import static java.util.Objects.requireNonNull;
+
 import dev.mooring.simulation.judge.Call;
 import dev.mooring.simulation.judge.Judge;
 import dev.mooring.simulation.judge.Rule;

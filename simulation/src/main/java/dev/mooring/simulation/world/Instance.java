@@ -1,5 +1,7 @@
 package dev.mooring.simulation.world;
 
+import dev.mooring.internal.handover.HandOver;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mooring.MaintenanceReport;

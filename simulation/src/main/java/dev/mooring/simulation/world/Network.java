@@ -1,5 +1,10 @@
 package dev.mooring.simulation.world;
 
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import java.util.Optional;
+import java.io.UncheckedIOException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mooring.simulation.schedule.Node;

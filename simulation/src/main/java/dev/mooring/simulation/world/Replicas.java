@@ -1,5 +1,25 @@
 package dev.mooring.simulation.world;
 
+import dev.mooring.simulation.judge.Rule;
+
+import java.util.ArrayList;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import java.util.concurrent.CompletableFuture;
+import dev.mooring.simulation.schedule.Dice;
+import java.time.Duration;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.table.HandOverReceiver;
+import dev.mooring.internal.handover.HandOverReply;
+import java.io.IOException;
+import java.util.List;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import dev.mooring.simulation.judge.Violation;
+
 import org.apache.iceberg.ContentFileParser;
 
 /**

@@ -1,5 +1,11 @@
 package dev.mooring.simulation.world;
 
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.handover.HandOverStore;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.mooring.spi.Backend;
 import dev.mooring.spi.ConsistentReadStore;
 import dev.mooring.spi.Feature;

@@ -1,5 +1,8 @@
 package dev.mooring.simulation.world;
 
+import dev.mooring.internal.handover.HandOver;
+import org.jspecify.annotations.Nullable;
+
 import dev.mooring.simulation.judge.Judge;
 import dev.mooring.simulation.schedule.Dice;
 import dev.mooring.simulation.schedule.Node;
