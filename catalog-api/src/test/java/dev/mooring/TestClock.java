@@ -16,6 +16,7 @@ public final class TestClock implements Environment {
   private final AtomicLong skipped = new AtomicLong();
   private final Map<Duration, CountDownLatch> endless = new ConcurrentHashMap<>();
   private volatile Duration ahead = Duration.ZERO;
+  private volatile Long frozenAt;
 
   public Mooring.Builder drive(Mooring.Builder catalog) {
     return catalog.environment(this);
@@ -29,6 +30,11 @@ public final class TestClock implements Environment {
   /** Makes waits of this length last for ever. The latch opens when the first begins. */
   public CountDownLatch neverTimeOut(Duration timeout) {
     return endless.computeIfAbsent(timeout, key -> new CountDownLatch(1));
+  }
+
+  /** From now on, elapsed time is only what is skipped. */
+  public void freeze() {
+    frozenAt = real.nanoTime();
   }
 
   public void skip(Duration time) {
@@ -54,7 +60,7 @@ public final class TestClock implements Environment {
 
   @Override
   public long nanoTime() {
-    return real.nanoTime() + skipped.get();
+    return (frozenAt != null ? frozenAt : real.nanoTime()) + skipped.get();
   }
 
   @Override
