@@ -1,4 +1,5 @@
 package dev.mooring.internal.commit;
+import java.util.function.IntSupplier;
 import java.util.Objects;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import dev.mooring.spi.UnavailableException;

@@ -1,5 +1,4 @@
 package dev.mooring.internal.table;
-import dev.mooring.tck.internal.Target;
 import dev.mooring.internal.handover.Layout;
 
 import dev.mooring.internal.change.TransactionSteps;
