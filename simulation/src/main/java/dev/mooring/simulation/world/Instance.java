@@ -1,5 +1,7 @@
 package dev.mooring.simulation.world;
 
+import dev.mooring.internal.handover.HandOver;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.mooring.MaintenanceReport;
@@ -141,7 +143,8 @@ public final class Instance implements Client {
       dice.pick(callers).interrupt();
     }
     if (faults.strikes(Fault.CLOCK_SKEW, node, "of the wall clock")) {
-      environment.skew(dice.upTo(GREATEST_SKEW).multipliedBy(dice.chance(0.5) ? 1 : -1));
+      Duration greatest = node.isReplica() ? HandOver.SKEW.dividedBy(2) : GREATEST_SKEW;
+      environment.skew(dice.upTo(greatest).multipliedBy(dice.chance(0.5) ? 1 : -1));
     }
     if (!closing && faults.strikes(Fault.CLOSE, node, "of the catalog")) {
       world.closeSoon(this);
@@ -151,7 +154,7 @@ public final class Instance implements Client {
     }
     if (faults.strikes(Fault.DEATH, node, "of the process")) {
       node.kill();
-      world.judge().history().died(node);
+      world.died(node);
     }
   }
 
