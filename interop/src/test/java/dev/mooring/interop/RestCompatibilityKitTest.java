@@ -67,6 +67,21 @@ class RestCompatibilityKitTest {
     protected String baseTableLocation(TableIdentifier name) {
       return "file:" + folder + "/" + name.namespace() + "/" + name.name();
     }
+
+    @Override
+    protected boolean supportsNestedNamespaces() {
+      return true;
+    }
+
+    @Override
+    protected boolean supportsNamesWithSlashes() {
+      return true;
+    }
+
+    @Override
+    protected boolean supportsVariant() {
+      return true;
+    }
   }
 
   @Nested

@@ -1,19 +1,19 @@
 package dev.mooring.servers;
 
-import java.util.stream.Collectors;
+import static dev.mooring.servers.ServerProcess.HOST;
+
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Properties;
 import java.io.Reader;
-import java.util.stream.Stream;
-import java.net.URI;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-
-import static dev.mooring.servers.ServerProcess.HOST;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Mooring's REST server in a JVM of its own, with the options that {@link RestServer} has. It runs
@@ -24,14 +24,21 @@ public final class MooringProcess implements AutoCloseable {
 
   private final ServerProcess process = new ServerProcess("mooring", "KILL");
   private final String name;
+  private final String classPath;
 
-  private MooringProcess(String name) {
- this.name = name;
-}
+  private MooringProcess(String name, String classPath) {
+    this.name = name;
+    this.classPath = classPath;
+  }
 
   /** Serves the catalog that has this name and these settings. */
   public static MooringProcess start(String name, Map<String, String> settings) {
-    MooringProcess server = new MooringProcess(name);
+    return start(name, settings, System.getProperty("java.class.path"));
+  }
+
+  /** The same on another class path, which must hold this module too. */
+  public static MooringProcess start(String name, Map<String, String> settings, String classPath) {
+    MooringProcess server = new MooringProcess(name, classPath);
     Properties all = new Properties();
     all.putAll(settings);
     all.putAll(Map.of("server.host", HOST, "server.port", String.valueOf(server.process.port())));
@@ -55,11 +62,11 @@ public final class MooringProcess implements AutoCloseable {
 
   /** Starts it again on the same port, and waits until it answers. */
   public void restart() {
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+    String absolute =
+        Stream.of(classPath.split(File.pathSeparator, -1))
             .map(entry -> Path.of(entry).toAbsolutePath().toString())
             .collect(Collectors.joining(File.pathSeparator));
-    ProcessBuilder command = RestServer.java("-cp", classPath, Main.class.getName(), name);
+    ProcessBuilder command = RestServer.java("-cp", absolute, Main.class.getName(), name);
     process.start(command, ServerProcess.answers(URI.create(uri() + "/health")));
   }
 
