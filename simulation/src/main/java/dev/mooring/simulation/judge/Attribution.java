@@ -69,7 +69,7 @@ final class Attribution {
             .filter(call -> isSuspect(call, change) && objection(call, change).isEmpty())
             .toList();
     complain(2 * index + 1, diagnosis(change, Set.copyOf(used)));
-    return extend(change, new ArrayList<>(), candidates)
+    return extend(change, new ArrayList<>(), candidates, new HashSet<>())
         || ((upkeep.explains(change)
                 || candidates.stream().anyMatch(call -> renamesAgain(call, change)))
             && accountFrom(index + 1));
@@ -86,8 +86,11 @@ final class Attribution {
             .anyMatch(earlier -> mismatch(call, earlier).isEmpty());
   }
 
-  /** Tries every order of every group of candidates that starts with these. */
-  private boolean extend(Change change, List<Call> group, List<Call> candidates) {
+  /**
+   * Tries the orders of the groups of candidates that start with these. A replica's groups are too
+   * large to try all, so it leaves out what has gone astray, or comes to the same as an earlier try.
+   */
+  private boolean extend(Change change, List<Call> group, List<Call> candidates, Set<Object> tried) {
     for (Call call : candidates) {
       if (call.successors.stream().noneMatch(used::contains) && used.add(call)) {
         group.add(call);
@@ -98,7 +101,10 @@ final class Attribution {
               (draft.difference().isEmpty()
                       && !(call.mustChange && draft.isUnchanged())
                       && accountFrom(change.index() + 1))
-                  || (!draft.isUnchanged() && extend(change, group, sharing(call, candidates)));
+                  || (!draft.isUnchanged()
+ && draft.isOnItsWay()
+ && tried.add(List.of(Set.copyOf(group), draft.outline()))
+ && extend(change, group, sharing(call, candidates), tried));
         } catch (Forbidden e) {
           found = false;
         }

@@ -1,5 +1,8 @@
 package dev.mooring.simulation.model;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
@@ -87,6 +90,24 @@ public final class CatalogDraft {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether further commits in the same swap could turn this into what was stored. */
+  public boolean isOnItsWay() {
+    return drafts.entrySet().stream()
+        .allMatch(
+            draft ->
+                new Match(draft.getValue(), requireNonNull(after.get(draft.getKey()))).isOnItsWay());
+  }
+
+  /** Equal for two orders of the same calls that further calls cannot tell apart. */
+  public Object outline() {
+    List<Object> outline = new ArrayList<>();
+    for (TableDraft draft : drafts.values()) {
+      draft.refs.forEach((ref, head) -> outline.add(List.of(ref, head.rows())));
+      outline.add(List.of(draft.facts, draft.counts));
+    }
+    return outline;
   }
 
   private void checkFree(String name) {

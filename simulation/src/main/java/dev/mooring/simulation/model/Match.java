@@ -35,6 +35,21 @@ final class Match {
         .or(() -> differs("counts", expected.counts, stored.counts()));
   }
 
+  /** Whether each expected snapshot was stored, or is a part of one that merged appends share. */
+  boolean isOnItsWay() {
+    List<Commit> added =
+        stored.snapshots().stream().filter(each -> !before.snapshots().contains(each)).toList();
+    return expected.made.stream()
+        .allMatch(made -> added.stream().anyMatch(snapshot -> leadsTo(made, snapshot)));
+  }
+
+  private static boolean leadsTo(Commit made, Commit snapshot) {
+    Commit parent = snapshot.parent();
+    return made.rows().equals(snapshot.rows())
+        || (snapshot.rows().containsAll(made.rows())
+            && (parent == null || made.rows().containsAll(parent.rows())));
+  }
+
   private Map<String, String> expectedFacts() {
     Map<String, String> facts = new TreeMap<>(expected.facts);
     for (Commit snapshot : expected.expirable) {
