@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.catalog.Catalog;
+import dev.mooring.internal.table.TableDefinition;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.rest.Endpoint;
@@ -45,13 +45,14 @@ final class CreateRoutes {
     CreateTableRequest request = call.body(CreateTableRequest.class);
     checkPlaces(request.location(), request.properties());
     TableIdentifier name = TableIdentifier.of(call.namespace(), request.name());
-    Catalog.TableBuilder definition =
+    TableDefinition definition =
         engine
             .defineTable(name, request.schema())
             .withPartitionSpec(Call.checked(request::spec))
             .withSortOrder(Call.checked(request::writeOrder))
             .withLocation(request.location())
             .withProperties(request.properties());
+    Call.checked(definition::unplacedDraft);
     if (!request.stageCreate()) {
       return replies.of(metadataOf(definition.create()));
     }

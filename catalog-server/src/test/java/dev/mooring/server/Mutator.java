@@ -64,7 +64,7 @@ final class Mutator {
       if (removes) {
         object.remove(key);
       } else {
-        object.set(key, value());
+        object.set(key, inPlaceOf(object.get(key)));
       }
     } else if (container instanceof ArrayNode array) {
       if (removes) {
@@ -72,9 +72,18 @@ final class Mutator {
       } else if (random.nextBoolean()) {
         array.insert(random.nextInt(array.size()), array.get(index).<JsonNode>deepCopy());
       } else {
-        array.set(index, value());
+        array.set(index, inPlaceOf(array.get(index)));
       }
     }
+  }
+
+  /** Mostly of the same JSON type, since any other seldom gets far. */
+  private JsonNode inPlaceOf(JsonNode old) {
+    boolean anyType = random.nextInt(3) == 0;
+    return Stream.generate(this::value)
+        .filter(value -> anyType || value.getNodeType() == old.getNodeType())
+        .findFirst()
+        .orElseThrow();
   }
 
   private JsonNode value() {

@@ -167,6 +167,13 @@ class ProtocolTest extends ServerFixture {
   }
 
   @Test
+  void aTypeThatTheFormatLacksIsTheClientsFault() {
+    startWithOrders();
+
+    http.post(TABLES, newTable("t", "").replace("long", "variant")).is(400).says("until v3");
+  }
+
+  @Test
   void aFileThatIsNoMetadataCannotBeRegistered() throws IOException {
     startWithOrders();
     String path = NAMESPACES + "/sales/register";

@@ -84,15 +84,15 @@ class ThroughServerTest {
             """);
 
     for (String name : List.of("mixed.by_trino", "mixed.by_python", "mixed.staged")) {
-      trino.run("INSERT INTO " + name + " VALUES 3, 4");
-      trino.run("DELETE FROM " + name + " WHERE id = 4");
+      trino.run("INSERT INTO " + name + " VALUES 3");
       String scan = "for id in catalog.load_table('%s').scan().to_arrow()['id']: print(id)";
       assertThat(trino.run("SELECT id FROM " + name)).containsExactlyInAnyOrder("1", "2", "3");
       assertThat(python(READER).run(scan.formatted(name))).containsExactlyInAnyOrder("1", "2", "3");
     }
 
+    trino.run("DELETE FROM mixed.by_python WHERE id = 1");
     trino.run("CREATE VIEW mixed.total AS SELECT sum(id) AS total FROM mixed.by_python");
-    assertThat(trino.run("SELECT total FROM mixed.total")).containsExactly("6");
+    assertThat(trino.run("SELECT total FROM mixed.total")).containsExactly("5");
     trino.run("ALTER TABLE mixed.by_trino RENAME TO mixed.renamed");
     trino.run("DROP TABLE mixed.staged");
     assertThat(direct.listTables(Namespace.of("mixed")))

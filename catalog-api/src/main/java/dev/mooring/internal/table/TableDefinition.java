@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Defines a table, to create it or to replace one. */
 public final class TableDefinition implements Catalog.TableBuilder {
+  private static final String UNPLACED = "unplaced";
+
   private final TableCatalog tables;
   private final NameOperations names;
   private final Environment env;
@@ -177,8 +179,15 @@ public final class TableDefinition implements Catalog.TableBuilder {
   /** The first metadata. Making it also checks the definition. */
   private TableMetadata draft() {
     // Metadata must have a location, even a draft that the server has yet to place.
-    String location =
-        directory.orElseGet(() -> store.isManaged() ? "unplaced" : locations.of(name));
+    return draftAt(directory.orElseGet(() -> store.isManaged() ? UNPLACED : locations.of(name)));
+  }
+
+  /** The same without a look at the backend, so that any failure is the definition's fault. */
+  public TableMetadata unplacedDraft() {
+    return draftAt(UNPLACED);
+  }
+
+  private TableMetadata draftAt(String location) {
     Map<String, String> properties = newProperties();
     if (store.checksItself()) {
       // The server's default format is not known here, and may allow more types than Iceberg's.
