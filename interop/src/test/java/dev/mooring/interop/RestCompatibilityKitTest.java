@@ -1,5 +1,8 @@
 package dev.mooring.interop;
 
+import org.junit.jupiter.api.AfterEach;
+import org.apache.iceberg.catalog.Namespace;
+
 import dev.mooring.server.MooringServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,6 +69,19 @@ class RestCompatibilityKitTest {
     @Override
     protected String baseTableLocation(TableIdentifier name) {
       return "file:" + folder + "/" + name.namespace() + "/" + name.name();
+    }
+
+    /** The kit removes only the namespaces of the cases that it runs by default. */
+    @AfterEach
+    void dropNestedNamespaces() {
+      catalog().listNamespaces().stream()
+          .filter(namespace -> namespace.level(0).equals("parent"))
+          .forEach(this::dropWithChildren);
+    }
+
+    private void dropWithChildren(Namespace namespace) {
+      catalog().listNamespaces(namespace).forEach(this::dropWithChildren);
+      catalog().dropNamespace(namespace);
     }
 
     @Override

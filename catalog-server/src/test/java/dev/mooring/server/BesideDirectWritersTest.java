@@ -1,0 +1,67 @@
+package dev.mooring.server;
+
+import java.util.ArrayList;
+import dev.mooring.servers.BusyWriters;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import dev.mooring.io.LocalFileIO;
+import java.util.Map;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.Mooring;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.SchemaParser;
+import dev.mooring.servers.Serve;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import java.util.UUID;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The gap must also keep out the writers that go to the backend, with either kind of turn. */
+@Tag("all")
+@Timeout(600)
+class BesideDirectWritersTest extends ServerFixture {
+  private static final int INSTANCES = 2;
+  private static final int THREADS_EACH = 32;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgresql", "s3"})
+  void icebergsClientLandsWithinItsDefaultRetries(String backend) throws InterruptedException {
+    Map<String, String> settings = new HashMap<>(Serve.start(backend));
+    settings.putIfAbsent("warehouse", warehouse.toString());
+    settings.putAll(Map.of("server.port", "0", "commit.grouping", "merge"));
+    server = closedLater(MooringServer.start("lake", settings));
+    Map<String, String> client = new HashMap<>(MinioServer.shared().properties());
+    client.put("uri", server.uri().toString());
+    client.put(
+        "io-impl", (backend.equals("s3") ? S3FileIO.class : LocalFileIO.class).getName());
+    RESTCatalog stock = closedLater(new RESTCatalog());
+    stock.initialize("stock", client);
+    stock.createNamespace(NAME.namespace());
+    Table table = stock.createTable(NAME, SchemaParser.fromJson(SCHEMA.replace('\'', '"')));
+    List<Runnable> writes = new ArrayList<>();
+    for (int i = 0; i < INSTANCES; i++) {
+      Table direct = closedLater(Mooring.open("lake", settings)).loadTable(NAME);
+      writes.addAll(Collections.nCopies(THREADS_EACH, () -> appendTo(direct)));
+    }
+    BusyWriters writers = new BusyWriters(writes);
+
+    try (writers) {
+      for (int i = 0; i < 10; i++) {
+        writers.awaitRound();
+        appendTo(table);
+      }
+    }
+
+    assertThat(stock.loadTable(NAME).currentSnapshot().summary())
+        .containsEntry("total-records", String.valueOf(writers.done() + 10));
+    assertThat(Http.to(server).get("/metrics").body()).contains("status=\"409\"");
+  }
+
+  private static void appendTo(Table table) {
+    table.newAppend().appendFile(dataFile("/data/" + UUID.randomUUID())).commit();
+  }
+}
