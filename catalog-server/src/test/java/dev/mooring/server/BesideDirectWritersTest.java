@@ -1,5 +1,6 @@
 package dev.mooring.server;
 
+import org.apache.iceberg.aws.s3.S3FileIO;
 import java.util.ArrayList;
 import dev.mooring.servers.BusyWriters;
 import java.util.Collections;
