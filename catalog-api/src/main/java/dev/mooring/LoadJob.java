@@ -1,8 +1,8 @@
 package dev.mooring;
-import dev.mooring.internal.batch.Load;
 
 import dev.mooring.internal.batch.JobBatch;
 import dev.mooring.internal.batch.JobRanges;
+import dev.mooring.internal.batch.Load;
 import dev.mooring.internal.batch.PositionHistory;
 import dev.mooring.internal.batch.Spans;
 import dev.mooring.internal.commit.JobRun;

@@ -25,7 +25,8 @@ public final class Bench implements Callable<Integer> {
 
   @Parameters(
       arity = "0..1",
-      description = "commits, served-loads, neighbour, long-run, steady, rows, listing or guarantees")
+      description =
+          "commits, served-loads, neighbour, long-run, steady, rows, listing or guarantees")
   private String measurement = "commits";
 
   @Option(names = "--server", description = "sqlite, or a catalog server that scripts/server knows")
@@ -88,7 +89,15 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     require(
-        List.of("commits", "served-loads", "neighbour", "long-run", "steady", "rows", "listing", "guarantees")
+        List.of(
+                "commits",
+                "served-loads",
+                "neighbour",
+                "long-run",
+                "steady",
+                "rows",
+                "listing",
+                "guarantees")
             .contains(measurement),
         "Measure commits, served-loads, neighbour, long-run, steady, rows, listing or guarantees");
     require(

@@ -1,18 +1,19 @@
 package dev.mooring.bench;
 
-import java.util.Collections;
-import java.util.stream.Stream;
-
-import dev.mooring.MooringCatalog;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 
-/** Shows how one stock writer fares beside busy Mooring writers: with and without a quiet gap, and through a server. */
+/**
+ * Shows how one stock writer fares beside busy Mooring writers: with and without a quiet gap, and
+ * through a server.
+ */
 final class Neighbour {
   private static final int WRITERS = 32;
   private static final List<Integer> INTERVALS_MILLIS = List.of(0, 300);
@@ -31,12 +32,18 @@ final class Neighbour {
     for (int interval : INTERVALS_MILLIS) {
       System.err.println("An interval of " + interval + " ms");
       Catalog mooring = site.mooring(Map.of("commit.min-interval-ms", Integer.toString(interval)));
-      rows.append(row(Integer.toString(interval), run(site, site.stock(), Collections.nCopies(WRITERS, mooring), delay)));
+      rows.append(
+          row(
+              Integer.toString(interval),
+              run(site, site.stock(), Collections.nCopies(WRITERS, mooring), delay)));
     }
     for (Workload served : List.of(Workload.SERVED_CHAIN, Workload.SERVED_MERGE)) {
       System.err.println(served.title);
-      List<Catalog> clients = Stream.<Catalog>generate(() -> served.open(site)).limit(served.catalogs).toList();
-      String title = "0; %d via a server, %s".formatted(served.catalogs, served.settings().get("commit.grouping"));
+      List<Catalog> clients =
+          Stream.<Catalog>generate(() -> served.open(site)).limit(served.catalogs).toList();
+      String title =
+          "0; %d via a server, %s"
+              .formatted(served.catalogs, served.settings().get("commit.grouping"));
       rows.append(row(title, run(site, site.servedStock(), clients, delay)));
     }
     return rows.toString();

@@ -1,31 +1,30 @@
 package dev.mooring.bench;
 
-import java.util.ArrayList;
-import org.apache.iceberg.catalog.Catalog;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import org.apache.iceberg.HasTableOperations;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.mooring.io.LocalFileIO;
-import java.util.Locale;
-import java.util.Map;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
-import java.nio.file.Path;
+import dev.mooring.io.LocalFileIO;
+import dev.mooring.servers.MooringProcess;
 import dev.mooring.servers.RestServer;
-import org.apache.iceberg.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.types.Types;
-
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
-import dev.mooring.servers.MooringProcess;
+import org.apache.iceberg.types.Types;
 
 /**
  * Times loads from Mooring's server and from Iceberg's reference server. Each has a JVM of its own
@@ -53,7 +52,8 @@ final class ServedLoads {
   static String measure(Path storage, int tablesInRound, int warmUps, int rounds)
       throws IOException {
     Path folder = Files.createTempDirectory(storage, "mooring-bench-").toAbsolutePath();
-    Map<String, String> shared = Map.of("uri", Site.sqlite(folder), "warehouse", "file://" + folder);
+    Map<String, String> shared =
+        Map.of("uri", Site.sqlite(folder), "warehouse", "file://" + folder);
     Map<String, String> settings = new HashMap<>(shared);
     settings.put("backend", "jdbc");
     RestServer reference = RestServer.start(shared);
@@ -73,9 +73,12 @@ final class ServedLoads {
     client.initialize(
         Site.CATALOG,
         Map.of(
-            "uri", uri,
-            "io-impl", LocalFileIO.class.getName(),
-            "rest-table-cache.max-entries", "0"));
+            "uri",
+            uri,
+            "io-impl",
+            LocalFileIO.class.getName(),
+            "rest-table-cache.max-entries",
+            "0"));
     return client;
   }
 

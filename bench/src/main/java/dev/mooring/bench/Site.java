@@ -1,10 +1,8 @@
 package dev.mooring.bench;
 
-import dev.mooring.server.MooringServer;
-import org.jspecify.annotations.Nullable;
-
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
+import dev.mooring.server.MooringServer;
 import dev.mooring.servers.MinioServer;
 import dev.mooring.servers.Serve;
 import java.io.Closeable;
@@ -25,6 +23,7 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** A throwaway server and storage, which Mooring and the stock catalog both use. */
 final class Site implements AutoCloseable {
@@ -75,7 +74,9 @@ final class Site implements AutoCloseable {
     return Mooring.open(CATALOG, propertiesWith(more));
   }
 
-  /** A client of a Mooring server on the backend. That runs in this JVM, whose storage is slowed. */
+  /**
+   * A client of a Mooring server on the backend. That runs in this JVM, whose storage is slowed.
+   */
   MooringCatalog served(Map<String, String> more) {
     return Mooring.open(CATALOG, clientProperties(more));
   }

@@ -1,7 +1,6 @@
 package dev.mooring.bench;
 
 import dev.mooring.MooringCatalog;
-
 import java.util.Locale;
 import java.util.Map;
 
@@ -50,7 +49,9 @@ enum Workload {
 
   /** One of Mooring's catalog instances for this case. Stock's always go to the backend. */
   MooringCatalog open(Site site) {
-    return this == SERVED_CHAIN || this == SERVED_MERGE ? site.served(settings()) : site.mooring(settings());
+    return this == SERVED_CHAIN || this == SERVED_MERGE
+        ? site.served(settings())
+        : site.mooring(settings());
   }
 
   @Override

@@ -1,20 +1,22 @@
 package dev.mooring.engine;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.iceberg.ExpireSnapshots;
-import java.util.function.Function;
+import dev.mooring.MooringCatalog;
+import dev.mooring.TestClock;
 import dev.mooring.internal.handover.HandOver;
 import dev.mooring.internal.handover.HandOverReply;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.metrics.MetricsReporter;
-import dev.mooring.MooringCatalog;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Table;
-import dev.mooring.TestClock;
-import java.io.UncheckedIOException;
+import org.apache.iceberg.metrics.MetricsReporter;
 
-/** Our catalog hands its appends to a replica on a {@link FaultyStore}. The rival is a second one. */
+/**
+ * Our catalog hands its appends to a replica on a {@link FaultyStore}. The rival is a second one.
+ */
 abstract class HandOverFixture extends SubmitFixture {
   static final Function<HandOver, HandOverReply> LOST =
       request -> {
@@ -39,7 +41,10 @@ abstract class HandOverFixture extends SubmitFixture {
     way = new HandingStore(store, replica);
     MetricsReporter reporter = heard::add;
     catalog =
-        open(script, settings, builder -> clientClock.drive(builder).backend(way).reporter(reporter));
+        open(
+            script,
+            settings,
+            builder -> clientClock.drive(builder).backend(way).reporter(reporter));
     table = rival.tableExists(ORDERS) ? catalog.loadTable(ORDERS) : orders();
   }
 

@@ -1,24 +1,25 @@
 package dev.mooring.engine;
 
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mooring.LoadJob;
+import dev.mooring.Mooring;
 import dev.mooring.internal.handover.HandOver;
 import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandedAppend;
+import java.time.Duration;
 import java.util.List;
-import dev.mooring.LoadJob;
-import java.util.stream.LongStream;
 import java.util.Map;
-import dev.mooring.Mooring;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.iceberg.Snapshot;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Lost, late and repeated requests of appends that are handed over. */
 class HandOverOutcomeTest extends HandOverFixture {
@@ -56,7 +57,9 @@ class HandOverOutcomeTest extends HandOverFixture {
     Gate gate = holdLane(replica.loadTable(ORDERS));
     List<Caller> sends =
         Stream.of(three, three)
-            .map(appends -> Caller.queue(() -> HandingStore.deliver(replica, with(request, appends))))
+            .map(
+                appends ->
+                    Caller.queue(() -> HandingStore.deliver(replica, with(request, appends))))
             .toList();
     gate.open();
     sends.forEach(Caller::assertSucceeds);
@@ -65,7 +68,8 @@ class HandOverOutcomeTest extends HandOverFixture {
     assertThat(stock().snapshots()).hasSize(1);
     assertThat(shared.summary().get("mooring.appends"))
         .isEqualTo(Long.toString(first.id(), 36) + "+1," + Long.toString(first.id() + 5, 36));
-    assertThat(HandingStore.deliver(rival, with(request, three)).results()).containsExactly(0, 0, 0);
+    assertThat(HandingStore.deliver(rival, with(request, three)).results())
+        .containsExactly(0, 0, 0);
     assertThat(stock().currentSnapshot()).isEqualTo(shared);
   }
 
@@ -90,7 +94,10 @@ class HandOverOutcomeTest extends HandOverFixture {
     backend.fates.add(after(() -> HandingStore.deliver(rival, ours)));
     List<Caller> sends =
         Stream.of(ours, other)
-            .map(request -> Caller.queue(() -> HandingStore.deliver(replica, with(request, request.appends()))))
+            .map(
+                request ->
+                    Caller.queue(
+                        () -> HandingStore.deliver(replica, with(request, request.appends()))))
             .toList();
     gate.open();
     sends.forEach(Caller::assertSucceeds);
@@ -276,7 +283,8 @@ class HandOverOutcomeTest extends HandOverFixture {
   @Test
   void aReplyThatDoesNotFitCountsAsLost() {
     start(Map.of());
-    for (List<Integer> results : List.of(List.<Integer>of(), List.of(HandOverReply.LOADED_BEFORE))) {
+    for (List<Integer> results :
+        List.of(List.<Integer>of(), List.of(HandOverReply.LOADED_BEFORE))) {
       way.fates.add(
           request -> {
             HandOverReply reply = HandingStore.deliver(replica, request);

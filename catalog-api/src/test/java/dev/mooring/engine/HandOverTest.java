@@ -1,41 +1,41 @@
 package dev.mooring.engine;
 
-import org.apache.iceberg.AppendFiles;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.metrics.CommitReport;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.iceberg.events.CreateSnapshotEvent;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
-import java.time.Duration;
-import org.apache.iceberg.EnvironmentContext;
-import dev.mooring.internal.handover.HandOver;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.apache.iceberg.events.Listeners;
-import dev.mooring.LoadJob;
-import java.util.Map;
-import dev.mooring.Mooring;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.iceberg.PartitionSpec;
-import dev.mooring.PositionConflictException;
-import org.apache.iceberg.Schema;
-import java.util.Set;
-import org.apache.iceberg.Snapshot;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.junit.jupiter.api.Test;
-import org.apache.iceberg.Transaction;
-import org.apache.iceberg.types.Types;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mooring.LoadJob;
+import dev.mooring.Mooring;
+import dev.mooring.PositionConflictException;
 import dev.mooring.Range;
+import dev.mooring.internal.handover.HandOver;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.EnvironmentContext;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.events.CreateSnapshotEvent;
+import org.apache.iceberg.events.Listeners;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.metrics.CommitReport;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What users see when their appends are handed over, and nothing goes wrong on the way. */
 class HandOverTest extends HandOverFixture {
@@ -62,7 +62,8 @@ class HandOverTest extends HandOverFixture {
     List<CreateSnapshotEvent> events = new CopyOnWriteArrayList<>();
     Set<String> ours = Set.of(table.name(), replica.loadTable(ORDERS).name());
     Listeners.register(
-        event -> Optional.of(event).filter(it -> ours.contains(it.tableName())).ifPresent(events::add),
+        event ->
+            Optional.of(event).filter(it -> ours.contains(it.tableName())).ifPresent(events::add),
         CreateSnapshotEvent.class);
 
     AppendFiles append = adding("a").set("source", "feed").toBranch("side");

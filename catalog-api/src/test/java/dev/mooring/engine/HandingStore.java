@@ -1,32 +1,31 @@
 package dev.mooring.engine;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.mooring.spi.Backend;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Function;
+import dev.mooring.MooringCatalog;
 import dev.mooring.internal.handover.HandOver;
-import dev.mooring.internal.table.HandOverReceiver;
 import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOverStore;
+import dev.mooring.internal.table.HandOverReceiver;
+import dev.mooring.spi.Backend;
 import dev.mooring.spi.Kind;
-import java.util.List;
-import dev.mooring.MooringCatalog;
-import org.apache.iceberg.catalog.Namespace;
 import dev.mooring.spi.NamespaceEntry;
 import dev.mooring.spi.NamespaceSwap;
-import java.util.Objects;
-import java.util.Optional;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.Pointer;
 import dev.mooring.spi.PointerStore;
-import java.util.Queue;
 import dev.mooring.spi.Settings;
 import dev.mooring.spi.Swap;
-import org.apache.iceberg.catalog.TableIdentifier;
 import dev.mooring.spi.Traits;
-
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.apache.iceberg.ContentFileParser;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.util.JsonUtil;
 
 /** A client's way to a shared store, whose appends a test passes to replicas, or loses. */

@@ -1,13 +1,10 @@
 package dev.mooring.ingest;
 
-import org.apache.iceberg.ContentFileParser;
-import dev.mooring.internal.table.HandOverReceiver;
-import org.apache.iceberg.util.JsonUtil;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.mooring.internal.table.HandOverReceiver;
 import dev.mooring.spi.Outcome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,9 +13,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.JsonUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -3,8 +3,6 @@ package dev.mooring.ingest;
 import dev.mooring.internal.handover.HandOver;
 import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOverStore;
-import java.util.Optional;
-
 import dev.mooring.jdbc.JdbcBackend;
 import dev.mooring.spi.Backend;
 import dev.mooring.spi.Outcome;
@@ -16,6 +14,7 @@ import dev.mooring.spi.UnavailableException;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 

@@ -2,7 +2,6 @@ package dev.mooring.rest;
 
 import java.util.Map;
 import org.apache.iceberg.rest.Endpoint;
-
 import org.apache.iceberg.rest.RESTUtil;
 import org.jspecify.annotations.Nullable;
 

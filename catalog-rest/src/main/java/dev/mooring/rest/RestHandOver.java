@@ -1,17 +1,17 @@
 package dev.mooring.rest;
-import dev.mooring.internal.handover.HandOverReply;
-import dev.mooring.internal.handover.HandOver;
-import org.apache.iceberg.rest.ResourcePaths;
-import org.apache.iceberg.exceptions.RESTException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.apache.iceberg.catalog.TableIdentifier;
-import dev.mooring.spi.UnavailableException;
-import org.apache.iceberg.rest.Endpoint;
-import java.util.Optional;
-import dev.mooring.http.internal.LostReplyException;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.mooring.http.internal.LostReplyException;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.spi.UnavailableException;
+import java.util.Optional;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.RESTException;
+import org.apache.iceberg.rest.Endpoint;
+import org.apache.iceberg.rest.ResourcePaths;
 
 /** The one request beyond the specification, which a Mooring server lists among its endpoints. */
 final class RestHandOver {

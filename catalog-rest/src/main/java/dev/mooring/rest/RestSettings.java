@@ -94,8 +94,8 @@ final class RestSettings {
                       "names go to the server as they are written",
                       "false")),
               Stream.of(
- ATOMIC_TRANSACTIONS,
- HAND_OVER,
+                      ATOMIC_TRANSACTIONS,
+                      HAND_OVER,
                       AuthProperties.BASIC_USERNAME,
                       AuthProperties.BASIC_PASSWORD,
                       AuthProperties.SIGV4_DELEGATE_AUTH_TYPE,

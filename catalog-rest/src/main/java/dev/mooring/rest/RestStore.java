@@ -1,8 +1,8 @@
 package dev.mooring.rest;
-import dev.mooring.internal.handover.HandOverReply;
-import dev.mooring.internal.handover.HandOver;
-import dev.mooring.internal.handover.HandOverStore;
 
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.handover.HandOverStore;
 import dev.mooring.spi.CheckingStore;
 import dev.mooring.spi.Feature;
 import dev.mooring.spi.Gap;

@@ -1,24 +1,24 @@
 package dev.mooring.server;
 
-import org.apache.iceberg.exceptions.BadRequestException;
-import org.apache.iceberg.rest.Endpoint;
-import dev.mooring.internal.Engine;
-import dev.mooring.internal.handover.HandOver;
-import dev.mooring.internal.table.HandOverReceiver;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.mooring.spi.Kind;
-import dev.mooring.internal.commit.Lane;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import org.apache.iceberg.rest.ResourcePaths;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.mooring.internal.Engine;
+import dev.mooring.internal.commit.Lane;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.table.HandOverReceiver;
+import dev.mooring.spi.Kind;
+import java.util.Optional;
 import org.apache.iceberg.ContentFileParser;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.rest.Endpoint;
+import org.apache.iceberg.rest.ResourcePaths;
 
 /** Takes appends as their data files. Its place among the endpoints tells clients that they may. */
 final class HandOverRoute {

@@ -1,55 +1,52 @@
 package dev.mooring.server;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.servers.TestProxy;
+import dev.mooring.servers.TestProxy.Request;
+import dev.mooring.servers.TestProxy.Response;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import org.apache.iceberg.io.CloseableIterable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
-import java.nio.file.Files;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.data.GenericRecord;
-import java.util.HashMap;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import org.apache.iceberg.Schema;
-import java.util.Set;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.mooring.servers.TestProxy;
-import org.junit.jupiter.api.Timeout;
-import java.util.TreeSet;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import java.util.UUID;
-import java.io.UncheckedIOException;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.mooring.servers.TestProxy.Request;
-import dev.mooring.servers.TestProxy.Response;
-import java.math.BigDecimal;
-import org.apache.iceberg.Metrics;
-import org.apache.iceberg.PartitionData;
-import org.apache.iceberg.ContentFileParser;
-import org.apache.iceberg.types.Conversions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Handing over through HTTP: the REST backend, a proxy that watches it, and the server. */
 @Timeout(120)
@@ -60,7 +57,8 @@ class HandOverRouteTest {
   private static final String WRITER = "a-token-that-may-write";
   private static final String READER = "a-token-that-only-reads";
   private static final Predicate<Request> HANDED =
-      request -> request.is("POST", "/mooring-appends") && !request.json().path("appends").isEmpty();
+      request ->
+          request.is("POST", "/mooring-appends") && !request.json().path("appends").isEmpty();
   private static final Predicate<Request> ORDINARY = request -> request.is("POST", "/orders");
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -170,7 +168,9 @@ class HandOverRouteTest {
   void aSettingTurnsItOff() {
     append(created(Map.of("rest.hand-over", "false")), "a");
 
-    assertThat(proxy.seen(request -> request.method().equals("POST"))).singleElement().matches(ORDINARY);
+    assertThat(proxy.seen(request -> request.method().equals("POST")))
+        .singleElement()
+        .matches(ORDINARY);
     assertThat(paths()).containsExactly("a");
   }
 
@@ -200,7 +200,9 @@ class HandOverRouteTest {
     for (Consumer<ObjectNode> fault : faults) {
       ObjectNode body = (ObjectNode) sample.json();
       fault.accept(body);
-      assertThat(proxy.forward(sample.withBody(body.toString())).status()).as("%s", body).isEqualTo(400);
+      assertThat(proxy.forward(sample.withBody(body.toString())).status())
+          .as("%s", body)
+          .isEqualTo(400);
     }
     assertThat(paths()).containsExactly("a");
   }
@@ -210,7 +212,8 @@ class HandOverRouteTest {
   void noOddValueEndsInAServerErrorOrADamagedTable() throws IOException {
     Request sample = withheldRequest();
     JsonNode odd =
-        JSON.readTree("[null, -1, 9223372036854775807, 1e99, \"\", \"x\", true, [], [null], {}, {\"k\": null}]");
+        JSON.readTree(
+            "[null, -1, 9223372036854775807, 1e99, \"\", \"x\", true, [], [null], {}, {\"k\": null}]");
     JsonNode file = JSON.readTree(sample.json().at("/appends/0/files/0").asText());
     Set<Integer> statuses = new TreeSet<>();
     long id = 0;
@@ -222,7 +225,9 @@ class HandOverRouteTest {
           body.put("deadline", System.currentTimeMillis() + 10_000);
           ObjectNode append = body.withObject("/appends/0").put("id", ++id);
           if (parent.equals("file")) {
-            append.putArray("files").add(file.<ObjectNode>deepCopy().set(field.getKey(), value).toString());
+            append
+                .putArray("files")
+                .add(file.<ObjectNode>deepCopy().set(field.getKey(), value).toString());
           } else {
             ((ObjectNode) body.at(parent)).set(field.getKey(), value);
           }
@@ -246,7 +251,12 @@ class HandOverRouteTest {
 
   private void assertArrivesWhole(Map<Type, Object> values) {
     List<Types.NestedField> columns = new ArrayList<>();
-    values.keySet().forEach(type -> columns.add(Types.NestedField.optional(columns.size() + 1, "c" + columns.size(), type)));
+    values
+        .keySet()
+        .forEach(
+            type ->
+                columns.add(
+                    Types.NestedField.optional(columns.size() + 1, "c" + columns.size(), type)));
     Schema schema = new Schema(columns);
     PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
     columns.forEach(column -> spec.identity(column.name()));
@@ -260,7 +270,8 @@ class HandOverRouteTest {
             .withPartition(partition)
             .withFileSizeInBytes(1L << 40)
             .withMetrics(
-                new Metrics(7L, Map.of(1, 2L), Map.of(1, 3L), Map.of(1, 4L), Map.of(1, 5L), bounds, bounds))
+                new Metrics(
+                    7L, Map.of(1, 2L), Map.of(1, 3L), Map.of(1, 4L), Map.of(1, 5L), bounds, bounds))
             .withSplitOffsets(List.of(4L, 99L))
             .withEncryptionKeyMetadata(ByteBuffer.wrap(new byte[] {9}))
             .withSortOrder(stored.sortOrder())
@@ -271,13 +282,17 @@ class HandOverRouteTest {
 
     List<String> both =
         files().stream()
-            .map(each -> ContentFileParser.toJson(each, stored.spec()).replaceAll("\"first-row-id\":\\d+", ""))
+            .map(
+                each ->
+                    ContentFileParser.toJson(each, stored.spec())
+                        .replaceAll("\"first-row-id\":\\d+", ""))
             .toList();
     assertThat(both).hasSize(2).containsOnly(both.get(0));
   }
 
   private MooringCatalog client(Map<String, String> more) {
-    Map<String, String> settings = new HashMap<>(Map.of("backend", "rest", "uri", proxy.uri(), "token", WRITER));
+    Map<String, String> settings =
+        new HashMap<>(Map.of("backend", "rest", "uri", proxy.uri(), "token", WRITER));
     settings.putAll(more);
     MooringCatalog client = Mooring.open("client", settings);
     clients.add(client);
@@ -308,7 +323,8 @@ class HandOverRouteTest {
 
   private List<DataFile> files() {
     List<DataFile> files = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = direct.loadTable(NAME).newScan().includeColumnStats().planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks =
+        direct.loadTable(NAME).newScan().includeColumnStats().planFiles()) {
       tasks.forEach(task -> files.add(task.file()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

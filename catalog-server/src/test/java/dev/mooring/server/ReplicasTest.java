@@ -1,48 +1,47 @@
 package dev.mooring.server;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.iceberg.io.CloseableIterable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
-import dev.mooring.servers.Database;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileScanTask;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.mooring.LoadJob;
-import java.util.Map;
-import dev.mooring.servers.MinioServer;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
-import org.apache.iceberg.PartitionSpec;
-import java.nio.file.Path;
+import dev.mooring.servers.Database;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.servers.MooringProcess;
 import dev.mooring.servers.PostgresServer;
+import dev.mooring.servers.TestProxy;
+import dev.mooring.servers.TestProxy.Request;
+import dev.mooring.servers.TestProxy.Response;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.mooring.servers.TestProxy;
-import org.junit.jupiter.api.Timeout;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.mooring.servers.MooringProcess;
-import dev.mooring.servers.TestProxy.Request;
-import dev.mooring.servers.TestProxy.Response;
-import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Two server processes behind a balancer, each killed in turn while clients hand appends over. */
 @Timeout(600)
@@ -74,7 +73,8 @@ class ReplicasTest {
     killInTurn(MinioServer.shared().catalogProperties(), MinioServer.shared().properties(), 6);
   }
 
-  private void killInTurn(Map<String, String> settings, Map<String, String> storage, int kills) throws Exception {
+  private void killInTurn(Map<String, String> settings, Map<String, String> storage, int kills)
+      throws Exception {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (MooringCatalog direct = Mooring.open("lake", settings);
         Replica one = new Replica(settings);
@@ -86,7 +86,8 @@ class ReplicasTest {
       balance(balancer, replicas);
       CompletableFuture<?>[] clients =
           IntStream.range(0, CLIENTS)
-              .mapToObj(i -> CompletableFuture.runAsync(() -> write(balancer.uri(), storage, i), threads))
+              .mapToObj(
+                  i -> CompletableFuture.runAsync(() -> write(balancer.uri(), storage, i), threads))
               .toArray(CompletableFuture<?>[]::new);
       try {
         for (int kill = 0; kill < kills; kill++) {
@@ -124,7 +125,14 @@ class ReplicasTest {
   /** Any failure, and an unknown outcome too, fails the test. */
   private void write(String uri, Map<String, String> storage, int client) {
     Map<String, String> settings =
-        new HashMap<>(Map.of("backend", "rest", "uri", uri, "commit.grouping", client % 2 == 0 ? "chain" : "merge"));
+        new HashMap<>(
+            Map.of(
+                "backend",
+                "rest",
+                "uri",
+                uri,
+                "commit.grouping",
+                client % 2 == 0 ? "chain" : "merge"));
     settings.putAll(storage);
     try (MooringCatalog catalog = Mooring.open("client" + client, settings)) {
       Table table = catalog.loadTable(NAME);
@@ -195,7 +203,8 @@ class ReplicasTest {
       } catch (CompletionException cutOff) {
         return Response.LOST;
       }
-      boolean applied = request.is("POST", "/mooring-appends") && response.body().contains("snapshot-id");
+      boolean applied =
+          request.is("POST", "/mooring-appends") && response.body().contains("snapshot-id");
       if (applied && requestsLeft.decrementAndGet() == 0) {
         process.kill();
         up = false;

@@ -137,8 +137,8 @@ record Plan(
             tableProperties,
             settings.containsKey("create.initial-snapshot"),
             !faults.contains(Fault.SHORT_READ),
- alone,
- false);
+            alone,
+            false);
     List<Item> items =
         Stream.generate(
                 () ->
@@ -245,6 +245,11 @@ record Plan(
   @Override
   public String toString() {
     return "store %s%s\ncatalog %s\ntables %s\nfaults %s"
-        .formatted(shape.abilities, mix.handsOver() ? ", with replicas" : "", settings, mix.tableProperties(), faults);
+        .formatted(
+            shape.abilities,
+            mix.handsOver() ? ", with replicas" : "",
+            settings,
+            mix.tableProperties(),
+            faults);
   }
 }

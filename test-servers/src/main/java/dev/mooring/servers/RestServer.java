@@ -52,7 +52,10 @@ public final class RestServer {
         java(
             // It logs a stack trace for every 404.
             "-Dorg.slf4j.simpleLogger.log.org.apache.iceberg.rest.RESTCatalogServlet=off",
-            "-cp", classPath, MAIN, String.valueOf(server.port()));
+            "-cp",
+            classPath,
+            MAIN,
+            String.valueOf(server.port()));
     properties.forEach((key, value) -> command.command().add(key + "=" + value));
     server.process.start(command, ServerProcess.answers(URI.create(server.uri() + "/v1/config")));
     return server;

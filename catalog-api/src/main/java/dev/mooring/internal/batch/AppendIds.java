@@ -1,15 +1,16 @@
 package dev.mooring.internal.batch;
-import java.util.List;
+
 import java.util.Arrays;
-import java.util.StringJoiner;
-import org.apache.iceberg.exceptions.ValidationException;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.NavigableSet;
+import org.apache.iceberg.exceptions.ValidationException;
 
 /**
  * The ids of the appends that were handed over, as the summary of their snapshot lists them: {@code

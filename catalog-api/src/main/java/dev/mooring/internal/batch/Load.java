@@ -21,7 +21,8 @@ public sealed interface Load permits JobBatch, JobRanges {
 
   static void checkJobName(String name) {
     if (name.isBlank() || name.length() > LONGEST_JOB_NAME) {
-      throw new IllegalArgumentException("A job's name has 1 to " + LONGEST_JOB_NAME + " characters");
+      throw new IllegalArgumentException(
+          "A job's name has 1 to " + LONGEST_JOB_NAME + " characters");
     }
   }
 }

@@ -1,12 +1,12 @@
 package dev.mooring.internal.batch;
-import java.util.TreeSet;
-import java.util.NavigableSet;
 
 import dev.mooring.Range;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeSet;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;

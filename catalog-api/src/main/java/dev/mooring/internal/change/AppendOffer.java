@@ -1,24 +1,23 @@
 package dev.mooring.internal.change;
 
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.exceptions.ValidationException;
 import dev.mooring.internal.batch.Load;
-import java.util.List;
-import java.util.HashMap;
-import dev.mooring.internal.commit.Offer;
 import dev.mooring.internal.commit.CommitResult;
-import dev.mooring.internal.handover.HandedLoad;
-import java.util.function.Consumer;
-import java.util.Map;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Snapshot;
-import java.util.Optional;
-import java.util.ArrayList;
+import dev.mooring.internal.commit.Offer;
 import dev.mooring.internal.handover.HandedAppend;
-import org.apache.iceberg.DataFile;
-import org.jspecify.annotations.Nullable;
-
+import dev.mooring.internal.handover.HandedLoad;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.iceberg.ContentFileParser;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A blind append's recorded calls, as a server takes them.

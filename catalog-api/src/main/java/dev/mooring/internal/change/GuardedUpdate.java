@@ -1,10 +1,10 @@
 package dev.mooring.internal.change;
-import dev.mooring.spi.Metadata;
-import dev.mooring.internal.batch.SnapshotLoads;
-import java.util.Optional;
-import dev.mooring.internal.commit.StagedChange;
 
+import dev.mooring.internal.batch.SnapshotLoads;
 import dev.mooring.internal.commit.Change;
+import dev.mooring.internal.commit.StagedChange;
+import dev.mooring.spi.Metadata;
+import java.util.Optional;
 
 /** An update that is left out if the base shows that it has been made before. */
 abstract class GuardedUpdate implements Change {

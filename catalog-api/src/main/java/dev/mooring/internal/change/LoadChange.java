@@ -1,12 +1,9 @@
 package dev.mooring.internal.change;
-import dev.mooring.internal.commit.Offer;
 
 import dev.mooring.internal.batch.JobRanges;
 import dev.mooring.internal.batch.Load;
 import dev.mooring.internal.batch.SnapshotLoads;
-import dev.mooring.internal.commit.Change;
-import dev.mooring.internal.commit.StagedChange;
-import dev.mooring.spi.Metadata;
+import dev.mooring.internal.commit.Offer;
 import java.util.Optional;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.exceptions.ValidationException;

@@ -32,7 +32,9 @@ final class MergedAppend implements Change.Merge {
   @Override
   public boolean add(Change other) {
     Change update =
-        other instanceof GuardedUpdate guarded && guarded.mayShareSnapshot() ? guarded.update : other;
+        other instanceof GuardedUpdate guarded && guarded.mayShareSnapshot()
+            ? guarded.update
+            : other;
     if (!(update instanceof SnapshotChange append)
         || !append.isPlainAppend()
         || append.context.role() != first.context.role()

@@ -1,26 +1,27 @@
 package dev.mooring.internal.change;
-import dev.mooring.internal.handover.HandedLoad;
-import java.util.TreeMap;
+
 import dev.mooring.internal.batch.AppendIds;
-import dev.mooring.spi.Metadata;
-import java.util.HashMap;
-import org.apache.iceberg.EnvironmentContext;
 import dev.mooring.internal.batch.SnapshotLoads;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Snapshot;
 import dev.mooring.internal.commit.StagedChange;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.AppendFiles;
-import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOver;
-import java.util.Map;
-import java.util.Optional;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.handover.HandedAppend;
+import dev.mooring.internal.handover.HandedLoad;
 import dev.mooring.internal.handover.Layout;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+import dev.mooring.spi.Metadata;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import dev.mooring.internal.handover.HandedAppend;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.EnvironmentContext;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** An append that a client has handed over. It applies once, and only while its terms hold. */
 public final class ReceivedAppend extends GuardedUpdate {

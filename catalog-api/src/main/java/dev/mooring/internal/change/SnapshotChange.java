@@ -1,10 +1,10 @@
 package dev.mooring.internal.change;
-import dev.mooring.internal.handover.HandOver;
-import dev.mooring.internal.commit.Offer;
 
 import dev.mooring.internal.batch.SnapshotLoads;
+import dev.mooring.internal.commit.Offer;
 import dev.mooring.internal.commit.StagedChange;
 import dev.mooring.internal.files.TableFiles;
+import dev.mooring.internal.handover.HandOver;
 import dev.mooring.spi.Metadata;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,6 @@
 package dev.mooring.internal.commit;
 
-import dev.mooring.internal.env.BackgroundTask;
 import dev.mooring.internal.env.Environment;
-import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.files.StagedFiles;
 import dev.mooring.internal.files.TableFiles;
@@ -28,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogUtil;
@@ -274,7 +271,8 @@ final class CommitAttempt {
   /** The metadata file goes first: while it exists, it can be mistaken for the newest version. */
   void discardUnlessKept() {
     if (!mayHaveApplied) {
-      drafts.forEach(draft -> shared.waitFor(draft.metadataFile.delete(draft.metadataFile.written())));
+      drafts.forEach(
+          draft -> shared.waitFor(draft.metadataFile.delete(draft.metadataFile.written())));
       staged.values().forEach(this::discard);
     }
   }

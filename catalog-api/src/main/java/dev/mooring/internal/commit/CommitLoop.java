@@ -1,11 +1,9 @@
 package dev.mooring.internal.commit;
-import java.util.function.Predicate;
-import dev.mooring.internal.handover.HandedAppend;
-import org.apache.iceberg.exceptions.CommitFailedException;
 
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.Throwables;
+import dev.mooring.internal.handover.HandedAppend;
 import dev.mooring.internal.retention.MaintenanceSettings;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.LoadedMetadata;
@@ -26,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;

@@ -1,37 +1,38 @@
 package dev.mooring.internal.commit;
-import java.util.function.IntSupplier;
-import java.util.Objects;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import dev.mooring.spi.UnavailableException;
-import dev.mooring.internal.write.StoreWriter;
-import org.slf4j.LoggerFactory;
-import java.util.UUID;
-import dev.mooring.spi.Metadata;
+
 import dev.mooring.internal.env.Environment;
-import java.time.Duration;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Snapshot;
-import java.util.OptionalInt;
-import dev.mooring.internal.write.SwapFigures;
-import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOverStore;
-import java.util.function.Consumer;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.OptionalLong;
-import dev.mooring.internal.handover.Layout;
-import java.util.HashSet;
-import dev.mooring.internal.store.StoreClient;
-import org.jspecify.annotations.Nullable;
-import dev.mooring.internal.retention.MaintenanceSettings;
-import java.util.List;
-import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import java.util.ArrayList;
 import dev.mooring.internal.handover.HandedAppend;
+import dev.mooring.internal.handover.Layout;
+import dev.mooring.internal.retention.MaintenanceSettings;
+import dev.mooring.internal.store.StoreClient;
+import dev.mooring.internal.write.StoreWriter;
+import dev.mooring.internal.write.SwapFigures;
+import dev.mooring.spi.Metadata;
+import dev.mooring.spi.UnavailableException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hands a lane's blind appends to a server that groups them with those of its other clients. What
@@ -64,7 +65,7 @@ final class Courier {
     Lane lane = commit.lanes().get(0);
     return server != null
         && server.takesAppends()
- && commit.offer().isPresent()
+        && commit.offer().isPresent()
         && Layout.allowsHandingOver(lane.latest().table())
         && lane.serverView().filter(view -> !view.isOpen() && view.isFresh(env)).isEmpty();
   }

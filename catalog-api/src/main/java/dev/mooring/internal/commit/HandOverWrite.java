@@ -1,26 +1,27 @@
 package dev.mooring.internal.commit;
-import dev.mooring.spi.UnavailableException;
-import java.util.Deque;
-import dev.mooring.internal.write.StoreWrite;
-import java.util.function.Function;
-import org.apache.iceberg.EnvironmentContext;
+
 import dev.mooring.internal.env.Environment;
-import dev.mooring.spi.Outcome;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Snapshot;
-import java.util.ArrayDeque;
-import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.handover.HandedAppend;
+import dev.mooring.internal.handover.Layout;
+import dev.mooring.internal.write.StoreWrite;
+import dev.mooring.spi.Outcome;
+import dev.mooring.spi.PointerStore;
+import dev.mooring.spi.UnavailableException;
 import java.io.IOException;
-import org.apache.iceberg.SnapshotParser;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.mooring.internal.handover.Layout;
-import java.util.List;
+import java.util.function.Function;
+import org.apache.iceberg.EnvironmentContext;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
-import java.util.ArrayList;
-import dev.mooring.spi.PointerStore;
-import dev.mooring.internal.handover.HandedAppend;
 
 /**
  * One request of appends, with its resends. The server knows an append by its id, so a resend is

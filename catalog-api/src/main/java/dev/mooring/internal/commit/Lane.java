@@ -1,6 +1,4 @@
 package dev.mooring.internal.commit;
-import java.util.Optional;
-import dev.mooring.spi.Gap;
 
 import dev.mooring.internal.env.BoundedExecutor;
 import dev.mooring.internal.env.Environment;
@@ -9,8 +7,10 @@ import dev.mooring.internal.files.TableFiles;
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.LoadedMetadata;
 import dev.mooring.internal.store.StoreClient;
+import dev.mooring.spi.Gap;
 import dev.mooring.spi.Kind;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -94,7 +94,9 @@ public final class Lane {
     return learn(now);
   }
 
-  /** Present once appends have been offered to a server, which may then be ahead of {@link #latest}. */
+  /**
+   * Present once appends have been offered to a server, which may then be ahead of {@link #latest}.
+   */
   public Optional<ServerView> serverView() {
     return Optional.ofNullable(serverView);
   }

@@ -1,9 +1,10 @@
 package dev.mooring.internal.commit;
-import java.util.function.Consumer;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Snapshot;
-import java.util.Optional;
+
 import dev.mooring.internal.handover.HandedAppend;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 
 /** A blind append, which a server can make as well as this process. */
 public interface Offer {

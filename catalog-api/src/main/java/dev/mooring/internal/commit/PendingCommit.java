@@ -1,11 +1,11 @@
 package dev.mooring.internal.commit;
-import java.util.Objects;
-import java.util.Optional;
 
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.store.LoadedMetadata;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,10 @@
 package dev.mooring.internal.commit;
-import dev.mooring.internal.handover.HandOverReply;
-import dev.mooring.internal.handover.HandOver;
+
 import dev.mooring.internal.env.Environment;
-import java.time.Duration;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.store.LoadedMetadata;
+import java.time.Duration;
 
 /**
  * A table and its server's clock, as the server last told of them.

@@ -1,11 +1,12 @@
 package dev.mooring.internal.commit;
-import java.util.List;
-import org.apache.iceberg.catalog.TableIdentifier;
-import java.util.concurrent.Executor;
+
+import dev.mooring.internal.env.BackgroundTask;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.Throwables;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import dev.mooring.internal.env.BackgroundTask;
+import java.util.concurrent.Executor;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Work for a whole group. It runs outside the lane, and the group's callers wait for it. */
 final class SharedWork implements Executor {

@@ -1,8 +1,9 @@
 package dev.mooring.internal.handover;
-import java.util.List;
-import java.util.Objects;
+
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Appends for the server to make, in this order. With none, it only asks how the table stands.

@@ -1,4 +1,5 @@
 package dev.mooring.internal.handover;
+
 import java.util.List;
 import java.util.Objects;
 

@@ -1,7 +1,8 @@
 package dev.mooring.internal.handover;
+
+import dev.mooring.spi.PointerStore;
 import java.util.Optional;
 import org.apache.iceberg.catalog.TableIdentifier;
-import dev.mooring.spi.PointerStore;
 
 /** A store whose server may make appends itself, from their data files. */
 public interface HandOverStore extends PointerStore {

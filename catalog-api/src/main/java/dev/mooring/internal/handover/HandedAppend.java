@@ -1,9 +1,9 @@
 package dev.mooring.internal.handover;
 
-import java.util.stream.Stream;
 import java.util.List;
-import java.util.Objects;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,12 +1,12 @@
 package dev.mooring.internal.handover;
-import dev.mooring.internal.batch.Spans;
-import dev.mooring.internal.batch.JobRanges;
-import java.util.Map;
-import dev.mooring.internal.batch.JobBatch;
-import org.jspecify.annotations.Nullable;
 
 import dev.mooring.Range;
+import dev.mooring.internal.batch.JobBatch;
+import dev.mooring.internal.batch.JobRanges;
 import dev.mooring.internal.batch.Load;
+import dev.mooring.internal.batch.Spans;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a job says of an append: a batch's number, or else its ranges. */
 public record HandedLoad(String job, @Nullable Long batch, Map<String, Range> ranges) {

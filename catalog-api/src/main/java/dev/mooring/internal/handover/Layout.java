@@ -1,12 +1,13 @@
 package dev.mooring.internal.handover;
-import java.util.StringJoiner;
-import org.apache.iceberg.TableMetadata;
-import java.util.TreeMap;
-import java.util.UUID;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.UUID;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
 
 /** A fingerprint of what gives a data file's description its meaning, and of where files go. */
 public final class Layout {

@@ -1,33 +1,32 @@
 package dev.mooring.internal.table;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Objects;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import dev.mooring.internal.commit.JobRun;
 import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.change.ReceivedAppend;
-import org.apache.iceberg.ContentFile;
-import org.apache.iceberg.Table;
-import java.util.HashMap;
+import dev.mooring.internal.commit.JobRun;
 import dev.mooring.internal.env.Environment;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.AppendFiles;
-import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOver;
-import java.io.IOException;
-import org.apache.iceberg.SnapshotParser;
-import dev.mooring.internal.store.LoadedMetadata;
-import java.util.Map;
-import java.util.Optional;
+import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.Layout;
-import java.util.List;
+import dev.mooring.internal.store.LoadedMetadata;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The server's end of handing over: it queues a request's appends in their table's lane. */
 public final class HandOverReceiver {
@@ -143,7 +142,10 @@ public final class HandOverReceiver {
           || failure instanceof Error) {
         rest = HandOverReply.Rest.UNKNOWN;
       } else if (rest == HandOverReply.Rest.NONE) {
-        LOG.debug("An append that was handed over to {} is not applied: {}", table.name(), failure.getClass());
+        LOG.debug(
+            "An append that was handed over to {} is not applied: {}",
+            table.name(),
+            failure.getClass());
         rest =
             failure instanceof ReceivedAppend.Missed missed
                 ? missed.why()

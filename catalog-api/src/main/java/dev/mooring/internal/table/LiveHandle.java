@@ -1,5 +1,4 @@
 package dev.mooring.internal.table;
-import dev.mooring.internal.handover.Layout;
 
 import dev.mooring.internal.change.TransactionSteps;
 import dev.mooring.internal.commit.BlockingCommits;
@@ -7,6 +6,7 @@ import dev.mooring.internal.commit.Change;
 import dev.mooring.internal.commit.CommitPart;
 import dev.mooring.internal.commit.JobRun;
 import dev.mooring.internal.commit.Submissions;
+import dev.mooring.internal.handover.Layout;
 import dev.mooring.internal.store.LoadedMetadata;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table in the store, as last read or written through this handle. Safe to share. */
 final class LiveHandle extends TableHandle {
-  /** A server has made a commit of this handle's, which only a read after the tick is sure to show. */
+  /**
+   * A server has made a commit of this handle's, which only a read after the tick is sure to show.
+   */
   private record Lag(long tick, boolean inLayout) {}
 
   private final BlockingCommits commits;
@@ -93,7 +95,9 @@ final class LiveHandle extends TableHandle {
         .filter(view -> view.tick() > versions.get(0).began())
         .map(view -> new Lag(view.tick(), !view.layout().equals(Layout.of(shown.table()))))
         .ifPresent(
-            next -> lag.accumulateAndGet(next, (one, other) -> one.tick() > other.tick() ? one : other));
+            next ->
+                lag.accumulateAndGet(
+                    next, (one, other) -> one.tick() > other.tick() ? one : other));
   }
 
   private boolean isBehind(Lag known) {

@@ -1,7 +1,4 @@
 package dev.mooring.internal.table;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.SortOrder;
 
 import dev.mooring.internal.change.OperationKind;
 import dev.mooring.internal.change.OperationKind.Role;
@@ -14,13 +11,16 @@ import org.apache.iceberg.IncrementalAppendScan;
 import org.apache.iceberg.IncrementalChangelogScan;
 import org.apache.iceberg.ManageSnapshots;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PendingUpdate;
 import org.apache.iceberg.ReplacePartitions;
 import org.apache.iceberg.ReplaceSortOrder;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.Transaction;

@@ -101,8 +101,8 @@ public final class TableCatalog {
   /** A table that was just created or registered. That stands, even if its FileIO cannot be had. */
   public Table justWritten(TableIdentifier name, LoadedMetadata version) {
     try {
- return at(name, version);
- } catch (Throwable meetsItAgainOnFirstUse) {
+      return at(name, version);
+    } catch (Throwable meetsItAgainOnFirstUse) {
       return table(
           new LiveHandle(
               target(lanes.of(name, version), () -> store.io(version.pointer())),

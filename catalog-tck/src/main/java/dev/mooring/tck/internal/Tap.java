@@ -1,9 +1,8 @@
 package dev.mooring.tck.internal;
 
-import dev.mooring.internal.handover.HandOverStore;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.mooring.internal.handover.HandOverStore;
 import dev.mooring.spi.ManagedStore;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.Pointer;

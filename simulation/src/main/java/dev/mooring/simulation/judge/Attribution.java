@@ -88,9 +88,11 @@ final class Attribution {
 
   /**
    * Tries the orders of the groups of candidates that start with these. A replica's groups are too
-   * large to try all, so it leaves out what has gone astray, or comes to the same as an earlier try.
+   * large to try all, so it leaves out what has gone astray, or comes to the same as an earlier
+   * try.
    */
-  private boolean extend(Change change, List<Call> group, List<Call> candidates, Set<Object> tried) {
+  private boolean extend(
+      Change change, List<Call> group, List<Call> candidates, Set<Object> tried) {
     for (Call call : candidates) {
       if (call.successors.stream().noneMatch(used::contains) && used.add(call)) {
         group.add(call);
@@ -102,9 +104,9 @@ final class Attribution {
                       && !(call.mustChange && draft.isUnchanged())
                       && accountFrom(change.index() + 1))
                   || (!draft.isUnchanged()
- && draft.isOnItsWay()
- && tried.add(List.of(Set.copyOf(group), draft.outline()))
- && extend(change, group, sharing(call, candidates), tried));
+                      && draft.isOnItsWay()
+                      && tried.add(List.of(Set.copyOf(group), draft.outline()))
+                      && extend(change, group, sharing(call, candidates), tried));
         } catch (Forbidden e) {
           found = false;
         }

@@ -1,11 +1,10 @@
 package dev.mooring.simulation.model;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -97,7 +96,8 @@ public final class CatalogDraft {
     return drafts.entrySet().stream()
         .allMatch(
             draft ->
-                new Match(draft.getValue(), requireNonNull(after.get(draft.getKey()))).isOnItsWay());
+                new Match(draft.getValue(), requireNonNull(after.get(draft.getKey())))
+                    .isOnItsWay());
   }
 
   /** Equal for two orders of the same calls that further calls cannot tell apart. */

@@ -1,13 +1,13 @@
 package dev.mooring.simulation.workload;
 
-import java.util.Optional;
-import dev.mooring.internal.table.SimulatedHandles;
 import static java.util.Objects.requireNonNull;
 
+import dev.mooring.internal.table.SimulatedHandles;
 import dev.mooring.simulation.judge.Rule;
 import dev.mooring.simulation.judge.Versions;
 import dev.mooring.simulation.judge.Violation;
 import dev.mooring.simulation.model.Version;
+import java.util.Optional;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 

@@ -1,6 +1,5 @@
 package dev.mooring.simulation.workload;
 
-import dev.mooring.simulation.schedule.Scheduler;
 import static java.util.Objects.requireNonNull;
 
 import dev.mooring.simulation.judge.Call;
@@ -10,6 +9,7 @@ import dev.mooring.simulation.judge.Violation;
 import dev.mooring.simulation.model.Commit;
 import dev.mooring.simulation.model.Entry;
 import dev.mooring.simulation.schedule.Dice;
+import dev.mooring.simulation.schedule.Scheduler;
 import dev.mooring.simulation.world.Client;
 import dev.mooring.simulation.world.Server;
 import dev.mooring.simulation.world.Storage;

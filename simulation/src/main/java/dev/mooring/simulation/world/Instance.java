@@ -1,7 +1,5 @@
 package dev.mooring.simulation.world;
 
-import dev.mooring.internal.handover.HandOver;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.mooring.MaintenanceReport;
@@ -9,6 +7,7 @@ import dev.mooring.MooringCatalog;
 import dev.mooring.SimulatedCatalogs;
 import dev.mooring.WriteReport;
 import dev.mooring.WriteReporter;
+import dev.mooring.internal.handover.HandOver;
 import dev.mooring.simulation.judge.Rule;
 import dev.mooring.simulation.judge.Violation;
 import dev.mooring.simulation.schedule.Dice;

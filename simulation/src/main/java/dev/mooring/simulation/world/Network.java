@@ -1,19 +1,18 @@
 package dev.mooring.simulation.world;
 
-import dev.mooring.internal.handover.HandOver;
-import dev.mooring.internal.handover.HandOverReply;
-import java.util.Optional;
-import java.io.UncheckedIOException;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.simulation.schedule.Node;
 import dev.mooring.simulation.schedule.Scheduler;
 import dev.mooring.spi.FollowUp;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.UnavailableException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 

@@ -1,26 +1,24 @@
 package dev.mooring.simulation.world;
 
-import dev.mooring.simulation.judge.Rule;
-
-import java.util.ArrayList;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import java.util.concurrent.CompletableFuture;
-import dev.mooring.simulation.schedule.Dice;
-import java.time.Duration;
-import dev.mooring.internal.handover.HandOver;
-import dev.mooring.internal.table.HandOverReceiver;
-import dev.mooring.internal.handover.HandOverReply;
-import java.io.IOException;
-import java.util.List;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.HandOverReply;
+import dev.mooring.internal.table.HandOverReceiver;
+import dev.mooring.simulation.judge.Rule;
+import dev.mooring.simulation.judge.Violation;
+import dev.mooring.simulation.schedule.Dice;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import dev.mooring.simulation.judge.Violation;
-
-import org.apache.iceberg.ContentFileParser;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
 /**
  * Two servers that take the appends which instances hand over, each on an engine of its own. A

@@ -1,11 +1,10 @@
 package dev.mooring.simulation.world;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mooring.internal.handover.HandOver;
 import dev.mooring.internal.handover.HandOverReply;
 import dev.mooring.internal.handover.HandOverStore;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import dev.mooring.spi.Backend;
 import dev.mooring.spi.ConsistentReadStore;
 import dev.mooring.spi.Feature;
@@ -38,6 +37,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /** The backend of one instance. The engine sees only the interfaces that the run gives it. */
 final class StoreClient
@@ -47,7 +47,7 @@ final class StoreClient
         ConsistentReadStore,
         TurnStore,
         ManagedStore,
- HandOverStore {
+        HandOverStore {
   private static final Traits TRAITS = Traits.of(Feature.VIEWS);
 
   private final Instance instance;
@@ -58,7 +58,12 @@ final class StoreClient
   private final @Nullable Replicas replicas;
 
   StoreClient(
-      Instance instance, Server server, Network network, Turns turns, Set<Ability> abilities, @Nullable Replicas replicas) {
+      Instance instance,
+      Server server,
+      Network network,
+      Turns turns,
+      Set<Ability> abilities,
+      @Nullable Replicas replicas) {
     this.instance = instance;
     this.server = server;
     this.network = network;
@@ -76,7 +81,8 @@ final class StoreClient
   public PointerStore open(Settings settings) {
     Class<?>[] types =
         Stream.concat(
-                Stream.of(PointerStore.class, HandOverStore.class), abilities.stream().map(ability -> ability.type))
+                Stream.of(PointerStore.class, HandOverStore.class),
+                abilities.stream().map(ability -> ability.type))
             .distinct()
             .toArray(Class<?>[]::new);
     return (PointerStore)

@@ -1,8 +1,6 @@
 package dev.mooring.simulation.world;
 
 import dev.mooring.internal.handover.HandOver;
-import org.jspecify.annotations.Nullable;
-
 import dev.mooring.simulation.judge.Judge;
 import dev.mooring.simulation.schedule.Dice;
 import dev.mooring.simulation.schedule.Node;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One run's store, storage and processes. */
 public final class World {
