@@ -2,13 +2,13 @@ package dev.mooring.server;
 
 import dev.mooring.internal.Engine;
 import dev.mooring.internal.store.NameChecks;
+import dev.mooring.internal.table.TableDefinition;
 import dev.mooring.spi.Kind;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import dev.mooring.internal.table.TableDefinition;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.rest.Endpoint;

@@ -1,25 +1,26 @@
 package dev.mooring.server;
 
-import org.apache.iceberg.aws.s3.S3FileIO;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mooring.Mooring;
+import dev.mooring.io.LocalFileIO;
 import dev.mooring.servers.BusyWriters;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.servers.Serve;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import dev.mooring.io.LocalFileIO;
 import java.util.Map;
-import dev.mooring.servers.MinioServer;
-import dev.mooring.Mooring;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.iceberg.rest.RESTCatalog;
+import java.util.UUID;
 import org.apache.iceberg.SchemaParser;
-import dev.mooring.servers.Serve;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.rest.RESTCatalog;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
-import java.util.UUID;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The gap must also keep out the writers that go to the backend, with either kind of turn. */
 @Tag("all")
@@ -37,8 +38,7 @@ class BesideDirectWritersTest extends ServerFixture {
     server = closedLater(MooringServer.start("lake", settings));
     Map<String, String> client = new HashMap<>(MinioServer.shared().properties());
     client.put("uri", server.uri().toString());
-    client.put(
-        "io-impl", (backend.equals("s3") ? S3FileIO.class : LocalFileIO.class).getName());
+    client.put("io-impl", (backend.equals("s3") ? S3FileIO.class : LocalFileIO.class).getName());
     RESTCatalog stock = closedLater(new RESTCatalog());
     stock.initialize("stock", client);
     stock.createNamespace(NAME.namespace());

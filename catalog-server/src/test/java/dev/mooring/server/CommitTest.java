@@ -1,10 +1,9 @@
 package dev.mooring.server;
 
-import dev.mooring.Publication;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.MooringCatalog;
+import dev.mooring.Publication;
 import dev.mooring.internal.location.Locations;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.UnavailableException;

@@ -57,7 +57,8 @@ class FuzzTest extends ServerFixture {
       String request =
           "request %d to %s: %.3000s".formatted(i, sample.path(), new String(body, UTF_8));
       // A directory whose name a file has is, to the server, storage that fails.
-      if (answer.status() >= 500 || (answer.status() == 429 && !answer.body().contains("check the storage"))) {
+      if (answer.status() >= 500
+          || (answer.status() == 429 && !answer.body().contains("check the storage"))) {
         faults.add(answer.body() + " for " + request);
       }
       if (answer.status() < 300) {

@@ -1,11 +1,10 @@
 package dev.mooring.server;
 
-import org.junit.jupiter.api.Tag;
-
 import dev.mooring.servers.PostgresServer;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
 /** The kit through the REST backend and the server, over PostgreSQL. */
 @Tag("all")

@@ -1,31 +1,31 @@
 package dev.mooring.interop;
 
-import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.mooring.io.LocalFileIO;
-import java.util.Map;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import dev.mooring.server.MooringServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.apache.iceberg.Schema;
-import dev.mooring.servers.Serve;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.apache.iceberg.Transaction;
-import org.apache.iceberg.types.Types;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.io.LocalFileIO;
+import dev.mooring.server.MooringServer;
+import dev.mooring.servers.Serve;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server over the backends on which no kit runs through it. */
 @Tag("all")
