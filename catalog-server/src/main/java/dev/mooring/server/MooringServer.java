@@ -6,6 +6,7 @@ import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.settings.Backends;
 import dev.mooring.internal.settings.CatalogFile;
 import dev.mooring.spi.Settings;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
