@@ -145,12 +145,21 @@ final class Admission {
       }
     }
 
+    /** Before the reply, so that the client's next request does not find its last in the way. */
+    void leaveQueue() {
+      synchronized (Admission.this) {
+        bodyBytes -= held;
+        held = 0;
+        queue.ifPresent(
+            name -> queues.computeIfPresent(name, (same, count) -> count > 1 ? count - 1 : null));
+        queue = Optional.empty();
+      }
+    }
+
     @Override
     public void close() {
       synchronized (Admission.this) {
-        bodyBytes -= held;
-        queue.ifPresent(
-            name -> queues.computeIfPresent(name, (same, count) -> count > 1 ? count - 1 : null));
+        leaveQueue();
         if (entered && --requests == 0) {
           Admission.this.notifyAll();
         }

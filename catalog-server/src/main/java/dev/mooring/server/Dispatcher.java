@@ -58,6 +58,7 @@ final class Dispatcher extends Handler.Abstract {
       } catch (Throwable failure) {
         reply = failures.render(failures.replyTo(failure, route != null && route.writes()));
       }
+      ticket.leaveQueue();
       metrics.answered(route, reply.status(), Duration.ofNanos(System.nanoTime() - began));
       send(reply, request, response);
       callback.succeeded();

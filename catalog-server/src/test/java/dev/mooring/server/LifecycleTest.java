@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -31,8 +32,7 @@ class LifecycleTest extends ServerFixture {
       held = inBackground(() -> http.post(ORDERS, append(1, null)));
       gate.awaitArrival();
       queued = inBackground(() -> http.post(ORDERS, append(2, 1L)));
-      // The third is the request for the metrics.
-      await(() -> http.get("/metrics").body().contains("mooring_server_active_requests 3"));
+      await(() -> waitingCommits() == 2);
 
       stopping.start();
       await(() -> http.get("/health").status() == 503);
@@ -58,7 +58,7 @@ class LifecycleTest extends ServerFixture {
       held = inBackground(() -> http.post(ORDERS, append(1, null)));
       gate.awaitArrival();
       queued = inBackground(() -> http.post(ORDERS, append(2, 1L)));
-      await(() -> http.get("/metrics").body().contains("mooring_server_active_requests 3"));
+      await(() -> waitingCommits() == 2);
 
       stopping.start();
       await(
@@ -110,6 +110,7 @@ class LifecycleTest extends ServerFixture {
     String commits = "endpoint=\"POST /v1/namespaces/{namespace}/tables/{table}\"";
 
     assertThat(http.get("/metrics").is(200).body().lines())
+        .anyMatch(line -> line.matches("mooring_server_active_requests [1-9].*"))
         .contains(
             "mooring_server_requests_seconds_count{" + commits + ",status=\"200\"} 1",
             "mooring_server_requests_seconds_count{" + commits + ",status=\"409\"} 1",
@@ -133,6 +134,13 @@ class LifecycleTest extends ServerFixture {
     String page = Files.readString(Path.of(System.getProperty("mooring.root"), "docs/server.md"));
 
     assertThat(ServerSettings.ALL).allMatch(key -> page.contains("`" + key + "`"));
+  }
+
+  private static long waitingCommits() {
+    return Thread.getAllStackTraces().values().stream()
+        .map(Arrays::toString)
+        .filter(stack -> stack.contains("BlockingCommits.commit") && stack.contains(".park("))
+        .count();
   }
 
   /** Keeps what it hears. */

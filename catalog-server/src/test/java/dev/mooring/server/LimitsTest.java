@@ -144,6 +144,7 @@ class LimitsTest extends ServerFixture {
     }
 
     held.get().is(200);
-    http.get(ORDERS).is(200);
+    // A request counts until its reply has been written, which the client may see first.
+    await(() -> http.get(ORDERS).status() == 200);
   }
 }
