@@ -19,8 +19,6 @@ final class LongRunChart {
   /** A rate is taken over this many points, or pacing's gaps would fray the line. */
   private static final int POINTS_IN_A_STEP = 5;
 
-  private static final List<String> COLOURS = List.of("#1f6fb2", "#2e9e6b", "#d9822b", "#8a8f98");
-
   private final List<LongRun.Result> results;
   private final double seconds;
   private final Svg svg = new Svg(LEFT + WIDTH + 30, TOP + PANELS * (PANEL + BETWEEN_PANELS));
@@ -36,7 +34,7 @@ final class LongRunChart {
     for (LongRun.Result result : results) {
       chart.svg.add(
           "<text x='%d' y='22' font-weight='bold' fill='%s'>%s</text>",
-          LEFT + 130 * result.which().ordinal(), colour(result), result.which().title);
+          LEFT + 130 * results.indexOf(result), colour(result), result.which().title);
     }
     chart.panel(
         0,
@@ -99,6 +97,11 @@ final class LongRunChart {
   }
 
   private static String colour(LongRun.Result result) {
-    return COLOURS.get(result.which().ordinal());
+    return switch (result.which()) {
+      case APPEND -> "#1f6fb2";
+      case FAST_APPEND -> "#2e9e6b";
+      case PROCESSES -> "#d9822b";
+      case STOCK -> "#8a8f98";
+    };
   }
 }

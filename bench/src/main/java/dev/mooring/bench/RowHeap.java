@@ -32,7 +32,8 @@ final class RowHeap {
   /** The child prints its results. */
   static void measure(Site site) throws IOException {
     // The file names the catalog.
-    Path file = Files.createTempDirectory("mooring-bench-").resolve(Site.CATALOG + ".properties");
+    Path folder = Files.createTempDirectory("mooring-bench-");
+    Path file = folder.resolve(Site.CATALOG + ".properties");
     try {
       Properties settings = new Properties();
       settings.putAll(site.plainProperties());
@@ -56,7 +57,7 @@ final class RowHeap {
         throw new IllegalStateException("The rows did not fit the heap, or could not be written");
       }
     } finally {
-      FileUtils.deleteQuietly(file.getParent().toFile());
+      FileUtils.deleteQuietly(folder.toFile());
     }
   }
 
