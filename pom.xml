@@ -24,6 +24,7 @@
     <module>catalog-api</module>
     <module>catalog-aws</module>
     <module>catalog-bom</module>
+    <module>catalog-cli</module>
     <module>catalog-glue</module>
     <module>catalog-hms</module>
     <module>catalog-hms-thrift</module>

@@ -55,6 +55,12 @@ public final class LoadJob {
     return new LoadJob(table, name);
   }
 
+  /** The jobs that have a batch or a position on main, in order, as that object shows the table. */
+  public static List<String> namesIn(Table table) {
+    TableMetadata now = ((HasTableOperations) table).operations().current();
+    return Stream.concat(JobBatch.jobsOn(now), PositionHistory.jobsOn(now)).distinct().sorted().toList();
+  }
+
   /** Refreshes the table, and returns the job's last batch on main. Empty if there is none. */
   public OptionalLong lastBatch() {
     return JobBatch.last(((HasTableOperations) table).operations().refresh(), name);

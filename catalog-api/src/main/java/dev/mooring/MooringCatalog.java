@@ -303,6 +303,15 @@ public final class MooringCatalog
     return engine().upkeep();
   }
 
+  Inspector inspector() {
+    return engine().inspector();
+  }
+
+  MoveEnd moveEnd() {
+    Engine open = engine();
+    return new MoveEnd(this, this, open.env(), open.settings(), open.store(), open.fileIOs(), open.names(), open.registrations(), open.namespaces());
+  }
+
   private Engine engine() {
     Engine open = engine;
     if (open == null) {

@@ -47,6 +47,7 @@ public record Engine(
     TableCatalog tables,
     ViewLookup views,
     Upkeep upkeep,
+    Inspector inspector,
     Deque<Runnable> closers)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -88,6 +89,7 @@ public record Engine(
       closers.push(background::close);
       closers.push(submissions::close);
       loop.observeWith(background);
+      Registrations registrations = new Registrations(store, writer, fileIOs);
       return new Engine(
           env,
           settings,
@@ -96,11 +98,12 @@ public record Engine(
           fileIOs,
           new NewLocations(env, store, settings, fileIOs),
           new NameOperations(store, writer),
-          new Registrations(store, writer, fileIOs),
+          registrations,
           namespaces,
           tables,
           new ViewLookup(settings, store, fileIOs, lanes, commits),
           upkeep,
+          new Inspector(env, store, fileIOs, lanes, maintenance, namespaces, registrations),
           closers);
     } catch (Throwable failure) {
       closeAll(closers, settings);

@@ -45,6 +45,13 @@ public final class Compaction {
         WORK_PER_COMMIT);
   }
 
+  /** What {@link #run()} would do now, if no group of files is wholly deleted. It writes nothing. */
+  public Result dryRun() {
+    table.refresh();
+    List<List<FileScanTask>> groups = CompactionPlan.groups(table, any -> true, false);
+    return new Result(groups.stream().mapToInt(List::size).sum(), groups.size());
+  }
+
   /** For frequent runs: leaves a file alone until there is as much again to pack with it. */
   void runInTiers(long largestRowGroup, BooleanSupplier cancelled) {
     run(true, largestRowGroup, cancelled, WORK_PER_COMMIT);

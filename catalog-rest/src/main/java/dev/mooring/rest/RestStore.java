@@ -138,6 +138,11 @@ class RestStore implements CheckingStore, RenamingStore {
   }
 
   @Override
+  public boolean renames(Kind kind) {
+    return server.offers(kind == Kind.TABLE ? Endpoint.V1_RENAME_TABLE : Endpoint.V1_RENAME_VIEW);
+  }
+
+  @Override
   public List<TableIdentifier> list(Namespace namespace, Kind kind) {
     return listings.contents(namespace, kind);
   }

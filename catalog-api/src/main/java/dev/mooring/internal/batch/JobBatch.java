@@ -32,6 +32,16 @@ public record JobBatch(String job, long number) implements Load {
     return Stream.concat(Stream.ofNullable(summary.get(JOB)), Labels.jobs(summary, SHARED_BY_JOB));
   }
 
+  /** Every job that has a batch on main, perhaps more than once. */
+  public static Stream<String> jobsOn(TableMetadata table) {
+    Stream.Builder<String> jobs = Stream.builder();
+    Labels.jobs(table.properties(), LAST_OF_JOB).forEach(jobs);
+    for (Snapshot snapshot : Labels.ancestors(table, table.currentSnapshot())) {
+      jobsIn(Labels.of(table, snapshot)).forEach(jobs);
+    }
+    return jobs.build();
+  }
+
   /** The job's first batch in a snapshot, and its last if that is another. */
   static List<JobBatch> in(Map<String, String> summary, String job) {
     if (job.equals(summary.get(JOB))) {

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class PositionHistory {
   private PositionHistory() {}
 
+  /** Every job that has positions on main, perhaps more than once. */
+  public static Stream<String> jobsOn(TableMetadata table) {
+    return Stream.concat(
+        SpanText.POSITIONS.jobsIn(table.properties()), jobs(table, table.currentSnapshot()).stream());
+  }
+
   /** What counts as loaded on main, also if another engine brought it there. */
   public static Spans counted(TableMetadata table, String job) {
     return counted(table, job, HeldSpans.at(table, table.currentSnapshot(), job));

@@ -79,7 +79,7 @@ public final class SnapshotReader {
     return index.manifests();
   }
 
-  List<ManifestFile> manifests(Snapshot snapshot) {
+  public List<ManifestFile> manifests(Snapshot snapshot) {
     List<ManifestFile> manifests = files.decoded(snapshot).allManifests(files);
     Map<String, String> summary = Objects.requireNonNullElse(snapshot.summary(), Map.of());
     long count = Long.parseLong(summary.getOrDefault(SnapshotSummary.TOTAL_DATA_FILES_PROP, "0"));

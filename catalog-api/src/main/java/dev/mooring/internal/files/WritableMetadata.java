@@ -25,6 +25,10 @@ public final class WritableMetadata {
   private WritableMetadata() {}
 
   public static void check(TableIdentifier name, Metadata metadata) {
+    ValidationException.check(
+        ReservedName.parse(name.name()).isEmpty(),
+        "Cannot write %s: that name is reserved for a move between catalogs. Finish the move",
+        name);
     if (metadata instanceof Metadata.OfView of) {
       checkParses(
           name, () -> ViewMetadataParser.read(asFile(ViewMetadataParser.toJson(of.view()))));

@@ -30,11 +30,8 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
 
   /** One whose own directory is that one, lies in it or contains it. */
   Optional<TableIdentifier> otherThan(TableIdentifier table, String directory) {
-    Deque<Namespace> open = new ArrayDeque<>(List.of(Namespace.empty()));
-    Set<Namespace> seen = new HashSet<>(open);
-    while (!open.isEmpty()) {
-      Namespace namespace = open.pop();
-      try {
+    for (Namespace namespace : namespaces.tree(Namespace.empty())) {
+try {
         for (Kind kind : Kind.values()) {
           for (TableIdentifier name : namespaces.contents(namespace, kind)) {
             if (placesOf(name, kind).anyMatch(place -> overlap(place, directory))
@@ -43,7 +40,7 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
             }
           }
         }
-        namespaces.children(namespace).stream().filter(seen::add).forEach(open::push);
+        
       } catch (NoSuchNamespaceException droppedMeanwhile) {
         // It held nothing, or it could not have been dropped.
       }

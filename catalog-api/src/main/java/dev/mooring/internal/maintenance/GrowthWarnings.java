@@ -12,9 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Says, once for each table, why its metadata will go on growing. */
-final class GrowthWarnings {
+public final class GrowthWarnings {
   private static final Logger LOG = LoggerFactory.getLogger(GrowthWarnings.class);
-  private static final int MANY_SNAPSHOTS = 1000;
+  public static final int MANY_SNAPSHOTS = 1000;
   private static final long LARGE_BYTES = 1 << 20;
 
   private final Set<List<Object>> given = ConcurrentHashMap.newKeySet();

@@ -91,15 +91,24 @@ public final class NameOperations {
 
   /** Returns false if there was nothing to drop. */
   public boolean drop(TableIdentifier name, Kind kind, boolean purge) {
-    String what = "drop " + CatalogErrors.noun(kind) + " " + name;
-    return writer.reports().watch(what, List.of(name), () -> drop(name, kind, purge, what));
+    return drop(name, kind, purge, any -> true);
   }
 
-  private boolean drop(TableIdentifier name, Kind kind, boolean purge, String what) {
+  /** Drops without a purge. Returns false, with nothing changed, if the name is not at that file. */
+  public boolean dropIfAt(TableIdentifier name, Kind kind, String location) {
+    return drop(name, kind, false, pointer -> pointer.location().equals(location));
+  }
+
+  private boolean drop(TableIdentifier name, Kind kind, boolean purge, Predicate<Pointer> wanted) {
+    String what = "drop " + CatalogErrors.noun(kind) + " " + name;
+    return writer.reports().watch(what, List.of(name), () -> drop(name, kind, purge, wanted, what));
+  }
+
+  private boolean drop(TableIdentifier name, Kind kind, boolean purge, Predicate<Pointer> wanted, String what) {
     return retry(
         what,
         earlier -> {
-          Pointer pointer = store.peek(name, kind).orElse(null);
+          Pointer pointer = store.peek(name, kind).filter(wanted).orElse(null);
           if (pointer == null) {
             return Optional.of(false);
           }

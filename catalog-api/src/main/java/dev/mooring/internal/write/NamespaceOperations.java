@@ -40,6 +40,26 @@ public final class NamespaceOperations {
         () -> store.call("list namespaces", pointers -> pointers.listNamespaces(parent)));
   }
 
+  /** A namespace and all below it, each before its children, and those in order. */
+  public List<Namespace> tree(Namespace top) {
+    Set<Namespace> found = new LinkedHashSet<>();
+    addTree(top, found);
+    return List.copyOf(found);
+  }
+
+  private void addTree(Namespace top, Set<Namespace> found) {
+    List<Namespace> children = children(top);
+    if (found.add(top)) {
+      for (Namespace child : children.stream().sorted(Comparator.comparing(Namespace::toString)).toList()) {
+        try {
+          addTree(child, found);
+        } catch (NoSuchNamespaceException droppedMeanwhile) {
+          // It held nothing, or it could not have been dropped.
+        }
+      }
+    }
+  }
+
   public List<TableIdentifier> contents(Namespace namespace, Kind kind) {
     return list(
         namespace,

@@ -38,6 +38,15 @@ public final class Registrations {
         .watch("register " + name, List.of(name), () -> registerNow(name, kind, given, overwrite));
   }
 
+  /** What a registration of this file or directory would take. */
+  public TableMetadata tableAt(String given) {
+    String location = fileIOs.qualify(given);
+    return find(Kind.TABLE, location)
+        .content()
+        .orElseThrow(() -> new NotFoundException("Cannot find %s with this catalog's storage settings", location))
+        .asTable();
+  }
+
   private LoadedMetadata registerNow(
       TableIdentifier name, Kind kind, String given, boolean overwrite) {
     if (given.isBlank()) {

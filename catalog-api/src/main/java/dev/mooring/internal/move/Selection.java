@@ -1,0 +1,40 @@
+package dev.mooring.internal.move;
+
+/**
+ * What a caller has asked to move.
+ *
+ * @param namespaces each with all that is in and below it
+ */
+public record Selection(List<Namespace> namespaces, List<TableIdentifier> names) {
+  public static final Selection EVERYTHING = new Selection(List.of(), List.of());
+
+  public Selection and(Namespace namespace) {
+    return new Selection(Stream.concat(namespaces.stream(), Stream.of(namespace)).toList(), names);
+  }
+
+  public Selection and(TableIdentifier name) {
+    return new Selection(namespaces, Stream.concat(names.stream(), Stream.of(name)).toList());
+  }
+
+  /** The namespaces that go whole, and perhaps the root. */
+  Set<Namespace> wholeIn(MoveEnd source) {
+    Set<Namespace> whole = new LinkedHashSet<>();
+    for (Namespace top : equals(EVERYTHING) ? List.of(Namespace.empty()) : namespaces) {
+      source.store().requireNamespace(top);
+      whole.addAll(source.tree(top));
+    }
+    return whole;
+  }
+
+  /** The tables and views that the source has now. */
+  Set<Item> itemsIn(MoveEnd source) {
+    Set<Item> items = new LinkedHashSet<>();
+    wholeIn(source).forEach(namespace -> items.addAll(source.contents(namespace)));
+    for (TableIdentifier name : names) {
+      Stream.of(Kind.values())
+          .filter(kind -> source.store().exists(name, kind))
+          .forEach(kind -> items.add(new Item(kind, name)));
+    }
+    return items;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.mooring.cli;
+
+/** Names and opens a catalog file. */
+final class CatalogOption {
+  @Option(
+      names = "--catalog",
+      required = true,
+      paramLabel = "FILE",
+      description = "The catalog's properties file, in Iceberg's or Trino's form")
+  Path path = Path.of("");
+
+  /** From then on, the console masks the file's secrets. */
+  static MooringCatalog open(Path path, Console console) {
+    console.progress("Opening " + path);
+    try {
+      CatalogFile file = CatalogFile.read(path);
+      console.mask(Backends.select(file.name(), file.properties()).settings());
+      return Mooring.open(file.name(), file.properties());
+    } catch (IllegalArgumentException | NotFoundException e) {
+      String why = Failures.explain(e);
+      throw new Failures.BadInputException(why.contains(path.toString()) ? why : path + ": " + why);
+    }
+  }
+}

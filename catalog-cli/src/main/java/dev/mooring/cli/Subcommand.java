@@ -1,0 +1,9 @@
+package dev.mooring.cli;
+
+/** What every command has. */
+abstract class Subcommand {
+  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help")
+  boolean help;
+
+  abstract Exit run(Console console);
+}
