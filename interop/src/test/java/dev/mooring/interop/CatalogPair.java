@@ -16,6 +16,15 @@ import org.apache.iceberg.catalog.Catalog;
 /** Iceberg's own catalog and Mooring, opened on one server with the very same settings. */
 record CatalogPair(Catalog stock, MooringCatalog mooring, String backend) implements Closeable {
   static CatalogPair on(String server, Path folder, Map<String, String> more) {
+    Map<String, String> settings = settings(server, folder, more);
+    return new CatalogPair(stock(settings), Mooring.open("lake", settings), settings.get("type").replace("hive", "hms"));
+  }
+
+  static Catalog stock(Map<String, String> settings) {
+    return CatalogUtil.buildIcebergCatalog("lake", settings, new Configuration());
+  }
+
+  static Map<String, String> settings(String server, Path folder, Map<String, String> more) {
     Map<String, String> settings =
         new HashMap<>(
             server.equals("sqlite")
@@ -30,10 +39,7 @@ record CatalogPair(Catalog stock, MooringCatalog mooring, String backend) implem
       default -> {}
     }
     settings.putAll(more);
-    return new CatalogPair(
-        CatalogUtil.buildIcebergCatalog("lake", settings, new Configuration()),
-        Mooring.open("lake", settings),
-        backend);
+    return settings;
   }
 
   /** Names that stock would create, and that then fail for reasons outside Mooring. */

@@ -1,0 +1,113 @@
+package dev.mooring.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.StringWriter;
+import java.io.PrintWriter;
+import org.apache.iceberg.data.Record;
+
+/** A catalog on SQLite, with one table to which a job has loaded rows three times. */
+@Timeout(300)
+abstract class CommandFixture {
+  static final TableIdentifier ORDERS = TableIdentifier.of("sales", "orders");
+  static final Schema SCHEMA =
+      new Schema(
+          Types.NestedField.required(1, "id", Types.LongType.get()),
+          Types.NestedField.optional(2, "region", Types.StringType.get()));
+
+  @TempDir Path folder;
+  Path lake;
+  MooringCatalog catalog;
+  Table orders;
+
+  /** How a command ended. */
+  record Result(int code, String out, String err) {
+    JsonNode json() throws IOException {
+      return new ObjectMapper().readTree(out);
+    }
+
+    void assertRefused(int expectedCode, String reason) {
+      assertThat(err).hasLineCount(1).startsWith("mooring: ").contains(reason);
+      assertThat(out).isEmpty();
+      assertThat(code).isEqualTo(expectedCode);
+    }
+  }
+
+  @BeforeEach
+  void fillCatalog() throws IOException {
+    lake = sqliteFile("lake");
+    catalog = Mooring.open(lake);
+    catalog.createNamespace(ORDERS.namespace());
+    orders = catalog.createTable(ORDERS, SCHEMA);
+    for (int load = 0; load < 3; load++) {
+      AppendFiles append = orders.newAppend().appendFile(rows(load * 10L, 10));
+      LoadJob.of(orders, "feed").commit(Map.of("orders-0", new Range(load * 10L, load * 10L + 10)), append);
+    }
+  }
+
+  @AfterEach
+  void closeCatalog() {
+    catalog.close();
+  }
+
+  Path sqliteFile(String name) throws IOException {
+    return file(name, Map.of("backend", "jdbc", "uri", "jdbc:sqlite:" + folder.resolve(name + ".db")));
+  }
+
+  Path file(String name, Map<String, String> settings) throws IOException {
+    Map<String, String> all = new TreeMap<>(settings);
+    all.putIfAbsent("warehouse", folder.resolve("warehouse").toString());
+    return Files.write(folder.resolve(name + ".properties"), all.entrySet().stream().map(Object::toString).toList());
+  }
+
+  /** Runs a command on the catalog. */
+  Result on(String command, String... more) {
+    return run(Stream.concat(Stream.of(command, "--catalog", lake.toString()), Stream.of(more)).toArray(String[]::new));
+  }
+
+  JsonNode json(String command, String... more) throws IOException {
+    Result result = on(command, Stream.concat(Stream.of("--json"), Stream.of(more)).toArray(String[]::new));
+    assertThat(result.code()).as(result.toString()).isZero();
+    return result.json();
+  }
+
+  static Result run(String... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int code = Main.run(new PrintWriter(out), new PrintWriter(err), false, arguments);
+    return new Result(code, out.toString(), err.toString());
+  }
+
+  long rowCount() throws IOException {
+    try (CloseableIterable<Record> rows = IcebergGenerics.read(catalog.loadTable(ORDERS)).build()) {
+      return StreamSupport.stream(rows.spliterator(), false).count();
+    }
+  }
+
+  /** Main's snapshots, newest first. */
+  List<Long> history() {
+    return SnapshotUtil.currentAncestorIds(catalog.loadTable(ORDERS));
+  }
+
+  List<Path> files() throws IOException {
+    try (Stream<Path> all = Files.walk(folder.resolve("warehouse"))) {
+      return all.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  static Path path(String location) {
+    return Path.of(URI.create(location));
+  }
+
+  private DataFile rows(long first, int count) throws IOException {
+    DataWriter<Record> writer =
+        Parquet.writeData(orders.io().newOutputFile(orders.locationProvider().newDataLocation(first + ".parquet")))
+            .forTable(orders)
+            .createWriterFunc(GenericParquetWriter::create)
+            .build();
+    try (writer) {
+      LongStream.range(first, first + count).forEach(id -> writer.write(GenericRecord.create(SCHEMA).copy("id", id)));
+    }
+    return writer.toDataFile();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.mooring.cli;
+
+import java.lang.ProcessBuilder.Redirect;
+
+class MoveCommandTest extends CommandFixture {
+  private static final int TABLES = 120;
+
+  @Test
+  void aProcessThatIsKilledAgainAndAgainLosesNoTable() throws IOException {
+    Map<TableIdentifier, UUID> tables = new HashMap<>(Map.of(ORDERS, orders.uuid()));
+    for (int i = 1; i < TABLES; i++) {
+      TableIdentifier name = TableIdentifier.of("sales", "t" + i);
+      tables.put(name, catalog.createTable(name, SCHEMA).uuid());
+    }
+    Path to = file("postgres", PostgresServer.shared().newDatabase().catalogProperties());
+    String[] move = {"move", "--from", lake.toString(), "--to", to.toString()};
+
+    try (MooringCatalog target = Mooring.open(to)) {
+      target.createNamespace(ORDERS.namespace());
+      for (int arrived : List.of(1, TABLES / 4, TABLES / 2)) {
+        Process mover = start(move);
+        while (mover.isAlive() && target.listTables(ORDERS.namespace()).size() < arrived) {
+          Thread.yield();
+        }
+        mover.destroyForcibly().onExit().join();
+        assertThat(target.listTables(ORDERS.namespace())).hasSizeGreaterThanOrEqualTo(arrived);
+      }
+
+      assertThat(run(move).out()).contains("Everything has moved");
+
+      assertThat(catalog.listTables(ORDERS.namespace())).isEmpty();
+      assertThat(target.listTables(ORDERS.namespace())).hasSize(TABLES);
+      tables.forEach((name, uuid) -> assertThat(target.loadTable(name).uuid()).isEqualTo(uuid));
+    }
+  }
+
+  @Test
+  void whatIsBlockedIsNamedAndFailsTheCommand() throws IOException {
+    Path to = sqliteFile("other");
+    try (MooringCatalog target = Mooring.open(to)) {
+      target.createNamespace(ORDERS.namespace());
+      target.createTable(ORDERS, SCHEMA);
+    }
+
+    Result result = run("move", "--from", lake.toString(), "--to", to.toString(), "sales.orders");
+
+    assertThat(result.code()).isEqualTo(1);
+    assertThat(result.out()).contains("Nothing was moved").containsPattern("sales.orders +blocked +the target holds another");
+  }
+
+  @Test
+  void oneFileAtBothEndsIsRefused() {
+    run("move", "--from", lake.toString(), "--to", lake.toString()).assertRefused(1, "the same catalog");
+  }
+
+  private Process start(String... arguments) throws IOException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            // Native libraries are unpacked there, and a killed JVM leaves them behind.
+            "-Djava.io.tmpdir=" + folder,
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName());
+    command.command().addAll(List.of(arguments));
+    return command.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
+  }
+}

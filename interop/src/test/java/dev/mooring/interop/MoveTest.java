@@ -1,0 +1,166 @@
+package dev.mooring.interop;
+
+import dev.mooring.CatalogMove;
+import dev.mooring.MoveReport;
+import org.junit.jupiter.params.provider.Arguments;
+
+/** Moves from each backend and to each, beside writers. Glue is an emulator. */
+@Timeout(600)
+class MoveTest {
+  private static final List<String> SERVERS = List.of("rest", "nessie", "hive", "glue", "s3");
+
+  @TempDir Path folder;
+
+  /** Stands for the end of the mover's process: no later call of its reaches a store. */
+  private static final class Killed extends Error {}
+
+  static Stream<Arguments> eachWay() {
+    return SERVERS.stream()
+        .flatMap(server -> Stream.of(Arguments.of(server, "postgresql"), Arguments.of("postgresql", server)));
+  }
+
+  static Stream<Arguments> otherPairs() {
+    List<String> all = Stream.concat(SERVERS.stream(), Stream.of("sqlite", "mysql")).toList();
+    return all.stream()
+        .flatMap(from -> all.stream().filter(to -> !to.equals(from)).map(to -> Arguments.of(from, to)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("eachWay")
+  void aMoverThatIsKilledAfterAnyWriteLosesNothingAndARerunFinishes(String from, String to) throws IOException {
+    killAfterEachWrite(from, to, false);
+  }
+
+  @Test
+  void aMoveThatWasKilledCanBeTakenBack() throws IOException {
+    killAfterEachWrite("sqlite", "postgresql", true);
+  }
+
+  @Tag("all")
+  @ParameterizedTest
+  @MethodSource("eachWay")
+  void andTakenBackOnEachBackend(String from, String to) throws IOException {
+    killAfterEachWrite(from, to, true);
+  }
+
+  @ParameterizedTest
+  @MethodSource("eachWay")
+  void commitsThatRaceTheMoveEndUpInTheTarget(String from, String to) throws IOException {
+    moveBesideThreads(from, to, 2);
+  }
+
+  @Tag("all")
+  @ParameterizedTest
+  @MethodSource("otherPairs")
+  void andBetweenAnyTwoBackends(String from, String to) throws IOException {
+    moveBesideThreads(from, to, 2);
+  }
+
+  private void killAfterEachWrite(String from, String to, boolean movesBack) throws IOException {
+    try (MoveSite source = new MoveSite(from, folder);
+        MoveSite target = new MoveSite(to, folder)) {
+      int writes = 0;
+      boolean wasKilled;
+      do {
+        Namespace namespace = source.newNamespace();
+        MovingWriters writers = new MovingWriters(source.newTable(namespace, "orders"), source, target);
+        if (source.hasViews() && target.hasViews()) {
+          source.newView(namespace, "answer");
+        }
+        List<String> names = source.namesIn(namespace);
+        writers.tryBoth();
+
+        wasKilled = isKilled(source, target, namespace, ++writes, writers);
+
+        MoveSite home = movesBack ? source : target;
+        MoveSite left = movesBack ? target : source;
+        if (left.mooring.namespaceExists(namespace)) {
+          assertClean(CatalogMove.of(left.mooring, home.mooring).only(namespace).run());
+          assertThat(left.namesIn(namespace)).as("after write %s", writes).isEmpty();
+        } else {
+          assertClean(CatalogMove.of(source.mooring, target.mooring).only(source.newNamespace()).run());
+        }
+        if (!movesBack) {
+          writers.tryBoth();
+        }
+        writers.assertEachCommitIsOnceIn(home);
+        assertThat(home.namesIn(namespace)).as("after write %s", writes).isEqualTo(names);
+        assertThat(home.mooring.loadNamespaceMetadata(namespace)).containsEntry("team", "sales");
+        if (names.contains("answer")) {
+          assertThat(home.mooring.loadView(TableIdentifier.of(namespace, "answer")).sqlFor("spark").sql()).contains("42");
+        }
+        assertThat(source.marks()).as("after write %s", writes).isEmpty();
+        assertThat(target.marks()).as("after write %s", writes).isEmpty();
+      } while (wasKilled);
+      assertThat(writes).isGreaterThan(9);
+    }
+  }
+
+  /** The writers try both catalogs where the mover dies, and one write before. */
+  private static boolean isKilled(MoveSite source, MoveSite target, Namespace namespace, int lastWrite, MovingWriters writers) {
+    AtomicInteger left = new AtomicInteger(lastWrite);
+    Runnable dieIfDue =
+        () -> {
+          if (left.get() == 0) {
+            throw new Killed();
+          }
+        };
+    Runnable afterWrite =
+        () -> {
+          if (left.decrementAndGet() < 2) {
+            writers.assertInOneCatalogAtMost();
+            writers.tryBoth();
+          }
+          dieIfDue.run();
+        };
+    try (MooringCatalog from = source.openWatched(dieIfDue, afterWrite);
+        MooringCatalog to = target.openWatched(dieIfDue, afterWrite)) {
+      assertClean(CatalogMove.of(from, to).only(namespace).run());
+      return false;
+    } catch (Killed killed) {
+      return true;
+    }
+  }
+
+  private void moveBesideThreads(String from, String to, int tables) throws IOException {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try (MoveSite source = new MoveSite(from, folder);
+        MoveSite target = new MoveSite(to, folder)) {
+      Namespace namespace = source.newNamespace();
+      List<MovingWriters> all = new ArrayList<>();
+      List<CompletableFuture<Void>> running = new ArrayList<>();
+      AtomicBoolean hasMoved = new AtomicBoolean();
+      for (int i = 0; i < tables; i++) {
+        MovingWriters writers = new MovingWriters(source.newTable(namespace, "t" + i), source, target);
+        all.add(writers);
+        for (Runnable step : List.<Runnable>of(writers::tryJob, writers::tryStock)) {
+          step.run();
+          running.add(CompletableFuture.runAsync(() -> repeatUntilAfter(hasMoved, step), threads));
+        }
+      }
+      try {
+        assertClean(CatalogMove.of(source.mooring, target.mooring).only(namespace).run());
+      } finally {
+        hasMoved.set(true);
+        running.forEach(CompletableFuture::join);
+      }
+      for (MovingWriters writers : all) {
+        writers.assertEachCommitIsOnceIn(target);
+      }
+      assertThat(source.namesIn(namespace)).isEmpty();
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private static void repeatUntilAfter(AtomicBoolean end, Runnable step) {
+    while (!end.get()) {
+      step.run();
+    }
+    step.run();
+  }
+
+  static void assertClean(MoveReport report) {
+    assertThat(report.entries()).allMatch(entry -> entry.status() == MoveReport.Status.MOVED);
+  }
+}
