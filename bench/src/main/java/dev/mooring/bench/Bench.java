@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
   @Parameters(
       arity = "0..1",
-      description = "commits, neighbour, long-run, steady, rows, listing or guarantees")
+      description = "commits, neighbour, long-run, steady, rows, listing, move or guarantees")
   private String measurement = "commits";
 
   @Option(names = "--server", description = "sqlite, or a catalog server that scripts/server knows")
@@ -73,8 +73,8 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--max-snapshots", description = "For long-run")
   private int maxSnapshots = 500;
 
-  @Option(names = "--tables", description = "For listing")
-  private int tables = 100_000;
+  @Option(names = "--tables", description = "For listing (100000) and move (10000)")
+  private @Nullable Integer tables;
 
   @Option(names = "--reports", description = "For guarantees: where the kit's reports go")
   private Path reports = Path.of("certify-report");
@@ -86,14 +86,14 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     require(
-        List.of("commits", "neighbour", "long-run", "steady", "rows", "listing", "guarantees")
+        List.of("commits", "neighbour", "long-run", "steady", "rows", "listing", "move", "guarantees")
             .contains(measurement),
-        "Measure commits, neighbour, long-run, steady, rows, listing or guarantees");
+        "Measure commits, neighbour, long-run, steady, rows, listing, move or guarantees");
     require(
         seconds > 0 && rounds > 0 && tries > 0,
         "--seconds, --rounds and --tries must be at least 1");
     require(delayMillis >= 0 && warmUps >= 0, "--delay-ms and --warm-ups cannot be negative");
-    require(appends >= 40 && tables >= 10, "--appends must be at least 40, and --tables 10");
+    require(appends >= 40 && tablesOr(10) >= 10, "--appends must be at least 40, and --tables 10");
     require(
         historyMillis >= 1000 && maxSnapshots > 0,
         "--min-history-ms must be at least 1000, and --max-snapshots 1");
@@ -108,7 +108,8 @@ public final class Bench implements Callable<Integer> {
         case "steady" ->
             System.out.println(new Steady(site, Duration.ofMinutes(1), delay).measure());
         case "rows" -> writeRows(site, delay);
-        case "listing" -> System.out.println(Listing.measure(site, tables));
+        case "listing" -> System.out.println(Listing.measure(site, tablesOr(100_000)));
+        case "move" -> System.out.println(new Moving(site, storage).measure(tablesOr(10_000)));
         case "guarantees" -> System.out.println(Guarantees.measure(site, server, reports));
         default -> compare(site, delay);
       }
@@ -157,6 +158,10 @@ public final class Bench implements Callable<Integer> {
       System.out.println(rates.measure(partitions, warmUps, rounds));
     }
     RowHeap.measure(site);
+  }
+
+  private int tablesOr(int otherwise) {
+    return Objects.requireNonNullElse(tables, otherwise);
   }
 
   private void require(boolean holds, String otherwise) {

@@ -49,14 +49,21 @@ final class Ledger {
   }
 
   void mustAppend(AppendFiles append) {
-    DataFile file =
+    int number = addFileTo(append);
+    append.commit();
+    acknowledge(number, 1);
+  }
+
+  /** Returns the new file's number. */
+  int addFileTo(AppendFiles append) {
+    int number = files.getAndIncrement();
+    append.appendFile(
         DataFiles.builder(PartitionSpec.unpartitioned())
-            .withPath(FOLDER + files.getAndIncrement() + ".parquet")
+            .withPath(FOLDER + number + ".parquet")
             .withFileSizeInBytes(1000)
             .withRecordCount(1)
-            .build();
-    append.appendFile(file).commit();
-    acknowledge(numberOf(file), 1);
+            .build());
+    return number;
   }
 
   synchronized void acknowledge(int firstNumber, int count) {

@@ -14,15 +14,15 @@ import org.apache.iceberg.Table;
 /** Makes a ledger's appends in the ways that only Mooring has. Any failure ends the benchmark. */
 final class Loader {
   private final Ledger ledger;
-  private final AtomicInteger files = new AtomicInteger();
 
   Loader(Ledger ledger) {
     this.ledger = ledger;
   }
 
   CompletableFuture<?> submit(Table table) {
-    int number = files.getAndIncrement();
-    return Mooring.submit(appendOf(table, number)).thenRun(() -> ledger.acknowledge(number, 1));
+    AppendFiles append = table.newFastAppend();
+    int number = ledger.addFileTo(append);
+    return Mooring.submit(append).thenRun(() -> ledger.acknowledge(number, 1));
   }
 
   /** Each call loads the job's next batch. */
@@ -30,23 +30,13 @@ final class Loader {
     LoadJob job = LoadJob.of(table, name);
     AtomicLong batch = new AtomicLong();
     return () -> {
-      int number = files.getAndIncrement();
-      if (!job.commit(batch.incrementAndGet(), appendOf(table, number))) {
+      AppendFiles append = table.newFastAppend();
+      int number = ledger.addFileTo(append);
+      if (!job.commit(batch.incrementAndGet(), append)) {
         throw new IllegalStateException("A new batch of " + name + " was taken for loaded");
       }
       ledger.acknowledge(number, 1);
       return true;
     };
-  }
-
-  private static AppendFiles appendOf(Table table, int number) {
-    return table
-        .newFastAppend()
-        .appendFile(
-            DataFiles.builder(PartitionSpec.unpartitioned())
-                .withPath("/bench/data/" + number + ".parquet")
-                .withFileSizeInBytes(1000)
-                .withRecordCount(1)
-                .build());
   }
 }

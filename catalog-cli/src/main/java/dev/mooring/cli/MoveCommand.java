@@ -27,7 +27,7 @@ final class MoveCommand extends ReportCommand {
     try (MooringCatalog source = CatalogOption.open(from, console);
         MooringCatalog target = CatalogOption.open(to, console)) {
       CatalogMove move = CatalogMove.of(source, target).onProgress(console::progress);
-      names.forEach(name -> select(move, source, name));
+      names.forEach(name -> select(move, source, target, name));
       if (skipBlocked) {
         move.skipBlocked();
       }
@@ -39,9 +39,9 @@ final class MoveCommand extends ReportCommand {
   }
 
   /** On some backends one name can be both a namespace and a table. */
-  private static void select(CatalogMove move, MooringCatalog source, String name) {
+  private static void select(CatalogMove move, MooringCatalog source, MooringCatalog target, String name) {
     TableIdentifier table = Names.table(name);
-    boolean isNamespace = source.namespaceExists(Names.namespace(name));
+    boolean isNamespace = Stream.of(source, target).anyMatch(end -> end.namespaceExists(Names.namespace(name)));
     if (isNamespace) {
       move.only(Names.namespace(name));
     }

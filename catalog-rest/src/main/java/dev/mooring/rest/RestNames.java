@@ -90,12 +90,12 @@ final class RestNames {
 
   private RestCall call(Swap.Drop drop) {
     TableIdentifier name = drop.name();
-    if (drop.kind() == Kind.VIEW) {
-      return RestCall.to(Endpoint.V1_DELETE_VIEW, server.paths().view(name), "drop view " + name);
-    }
     RestCall call =
-        RestCall.to(Endpoint.V1_DELETE_TABLE, server.paths().table(name), "drop table " + name);
-    return drop.purge() ? call.withQuery("purgeRequested", "true") : call;
+        drop.kind() == Kind.VIEW
+            ? RestCall.to(Endpoint.V1_DELETE_VIEW, server.paths().view(name), "drop view " + name)
+            : RestCall.to(Endpoint.V1_DELETE_TABLE, server.paths().table(name), "drop table " + name);
+    // Some servers, such as Lakekeeper, purge unless they are told not to.
+    return call.withQuery("purgeRequested", Boolean.toString(drop.purge()));
   }
 
   private RestCall tableCall(Registration table) {

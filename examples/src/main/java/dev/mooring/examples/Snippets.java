@@ -135,6 +135,11 @@ final class Snippets {
     return done + "; orphans: " + orphans;
   }
 
+  static MoveReport move(MooringCatalog source, MooringCatalog target) {
+    MoveReport report = CatalogMove.of(source, target).only(Namespace.of("sales")).run();
+    return report;
+  }
+
   static void register(MooringCatalog catalog) {
     catalog.registerTable(TableIdentifier.of("sales", "orders"), "s3://lake/sales/orders");
   }

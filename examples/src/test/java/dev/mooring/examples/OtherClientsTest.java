@@ -148,6 +148,22 @@ class OtherClientsTest {
     }
   }
 
+  @Test
+  void theyReadWhatWasMovedToPostgres() throws Exception {
+    try (MooringCatalog source = Mooring.open(rest.file());
+        MooringCatalog target = Mooring.open(postgres.file())) {
+      nextAppend(source.createTable(name("moved"), Orders.SCHEMA)).commit();
+      String insert = "INSERT INTO " + inTrino(rest, "moved") + " (order_id) VALUES ";
+      trino.run(insert + "-1");
+
+      assertThat(CatalogMove.of(source, target).only(name("moved")).run().isClean()).isTrue();
+
+      assertThatThrownBy(() -> trino.run(insert + "-2")).hasMessageContaining("does not exist");
+      nextAppend(target.loadTable(name("moved"))).commit();
+    }
+    assertAllThreeRead(postgres, "moved", 1);
+  }
+
   /** In a Hive Metastore, Trino stores views in a form of its own. */
   @Test
   void mooringLoadsTrinosViews() throws Exception {

@@ -154,6 +154,55 @@ class MoveChecksTest {
   }
 
   @Test
+  void aServerThatPurgesUnlessItIsToldNotToIsTold() throws IOException {
+    between("rest", "sqlite");
+    TestProxy proxy = restProxy();
+    proxy.on(
+        request -> request.method().equals("DELETE") && request.uri().getQuery() == null,
+        request -> proxy.forward(request.at(request.uri().getRawPath() + "?purgeRequested=true")));
+
+    assertClean(CatalogMove.of(open(source.openWith(Map.of("uri", proxy.uri()))), target.mooring).only(namespace).run());
+
+    assertThat(Inspection.of(target.mooring).damagedFiles(orders)).isEmpty();
+  }
+
+  @Test
+  void aSourceThatForbidsDropsClosesOneTableAndNoMore() throws IOException {
+    Database database = PostgresServer.shared().newDatabase();
+    source = open(new MoveSite("postgresql", folder, Map.of("uri", database.url())));
+    target = open(new MoveSite("sqlite", folder));
+    namespace = source.newNamespace();
+    List.of("a", "b", "c").forEach(name -> source.newTable(namespace, name));
+    database.execute(
+        """
+        CREATE FUNCTION forbid() RETURNS trigger LANGUAGE plpgsql
+          AS 'BEGIN RAISE insufficient_privilege; END';
+        CREATE TRIGGER forbid BEFORE DELETE ON iceberg_tables EXECUTE FUNCTION forbid()""");
+
+    for (int run = 0; run < 2; run++) {
+      assertThat(move().run().entries()).extracting(MoveReport.Entry::status).containsExactly(Status.MOVED, Status.FAILED, Status.READY, Status.READY);
+    }
+    assertThat(source.namesIn(namespace)).contains("b", "c");
+
+    database.execute("DROP TRIGGER forbid ON iceberg_tables");
+    assertClean(move().run());
+    assertThat(target.namesIn(namespace)).containsExactlyInAnyOrder("a", "b", "c");
+  }
+
+  @Test
+  void aNamespaceThatGoesWithItsLastTableCanBeNamed() throws IOException {
+    between("sqlite", "postgresql");
+    namespace = Namespace.of("implied");
+    source.other.createTable(TableIdentifier.of(namespace, "orders"), MoveSite.SCHEMA);
+
+    assertClean(move().run());
+    assertClean(move().run());
+
+    assertThat(source.mooring.namespaceExists(namespace)).isFalse();
+    assertThat(target.namesIn(namespace)).containsExactly("orders");
+  }
+
+  @Test
   void aServerWithoutRenamesNeedsItsWritersStopped() throws IOException {
     between("rest", "sqlite");
     TestProxy proxy = restProxy();
@@ -188,7 +237,7 @@ class MoveChecksTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {4, 5, 6, 7})
+  @ValueSource(ints = {5, 6, 7, 8})
   void aRerunLeavesAloneWhatALateJobCreatedUnderTheOldName(int lastWrite) throws IOException {
     between("sqlite", "postgresql");
     UUID moved = source.mooring.loadTable(orders).uuid();

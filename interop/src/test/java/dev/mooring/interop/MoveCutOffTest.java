@@ -55,7 +55,7 @@ class MoveCutOffTest {
 
         writers.tryBoth();
         writers.assertEachCommitIsOnceIn(target);
-        assertThat(source.namesIn(namespace)).as("after request %s", writes).isEmpty();
+        assertThat(source.mooring.dropNamespace(namespace)).as("after request %s", writes).isTrue();
         assertThat(target.namesIn(namespace)).as("after request %s", writes).containsExactly("orders");
       } while (wasCut);
       assertThat(writes).isGreaterThan(6);

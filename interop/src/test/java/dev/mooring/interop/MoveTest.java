@@ -74,11 +74,9 @@ class MoveTest {
 
         MoveSite home = movesBack ? source : target;
         MoveSite left = movesBack ? target : source;
+        assertClean(CatalogMove.of(left.mooring, home.mooring).only(namespace).run());
         if (left.mooring.namespaceExists(namespace)) {
-          assertClean(CatalogMove.of(left.mooring, home.mooring).only(namespace).run());
           assertThat(left.namesIn(namespace)).as("after write %s", writes).isEmpty();
-        } else {
-          assertClean(CatalogMove.of(source.mooring, target.mooring).only(source.newNamespace()).run());
         }
         if (!movesBack) {
           writers.tryBoth();

@@ -12,6 +12,9 @@ final class Mark {
   /** Random, so two catalogs never show the same. */
   private static final String SIDE = "mooring.side";
 
+  /** Absent while the mark has served only for a rehearsal. */
+  private static final String BEGUN = "mooring.begun";
+
   private static final String NAME_OF_KEY = "mooring.name.";
 
   /** With its prefix, such a name fits the 128 characters of the strictest backend. */
@@ -65,6 +68,15 @@ final class Mark {
     return wasInPlace;
   }
 
+  /** Whether an earlier run has passed its checks. */
+  boolean hasBegun() {
+    return wasInPlace && Stream.of(source, target).anyMatch(end -> propertiesIn(end).containsKey(BEGUN));
+  }
+
+  void begin() {
+    source.namespaces().update(namespace(), Map.of(BEGUN, "true"), Set.of());
+  }
+
   void place() {
     boolean isNew = placeIn(target);
     if (source.store().exists(namespace()) && isOneInBoth()) {
@@ -87,24 +99,37 @@ final class Mark {
     if (PLAIN.matcher(name.name()).matches()) {
       return beside(name, new ReservedName(id, false, name.name()).toString());
     }
-    String key = digest(name.name());
+    String key = keyOf(name);
     for (MoveEnd end : List.of(target, source)) {
       end.namespaces().update(namespace(), Map.of(NAME_OF_KEY + key, name.name()), Set.of());
     }
     return beside(name, new ReservedName(id, true, key).toString());
   }
 
-  /** The real names of those that an earlier run of this move has reserved, by reserved name. */
-  Function<TableIdentifier, Optional<TableIdentifier>> realNames() {
-    if (!wasInPlace) {
-      return any -> Optional.empty();
+  /** Once it has moved. Otherwise the mark would grow, and each write to it take longer. */
+  void forget(TableIdentifier name) {
+    if (!PLAIN.matcher(name.name()).matches()) {
+      for (MoveEnd end : List.of(target, source)) {
+        end.namespaces().update(namespace(), Map.of(), Set.of(NAME_OF_KEY + keyOf(name)));
+      }
     }
+  }
+
+  /** What either catalog has under a name that this move has reserved, with that name. */
+  Map<Item, TableIdentifier> reserved() {
     Map<String, String> kept = propertiesIn(source);
-    return listed ->
-        ReservedName.parse(listed.name())
-            .filter(reserved -> reserved.move().equals(id))
-            .map(ours -> ours.isKey() ? kept.get(NAME_OF_KEY + ours.rest()) : ours.rest())
-            .map(real -> beside(listed, real));
+    Map<Item, TableIdentifier> found = new LinkedHashMap<>();
+    for (MoveEnd end : List.of(source, target)) {
+      for (Namespace namespace : end.tree(Namespace.empty())) {
+        for (Item listed : end.contents(namespace)) {
+          ReservedName.parse(listed.name().name())
+              .filter(reserved -> reserved.move().equals(id))
+              .map(ours -> ours.isKey() ? kept.get(NAME_OF_KEY + ours.rest()) : ours.rest())
+              .ifPresent(real -> found.put(new Item(listed.kind(), beside(listed.name(), real)), listed.name()));
+        }
+      }
+    }
+    return found;
   }
 
   private boolean placeIn(MoveEnd end) {
@@ -127,6 +152,10 @@ final class Mark {
     Settings settings = end.settings();
     return settings.catalogName()
         + ADDRESS.stream().map(key -> settings.redact(settings.get(key).orElse(""))).toList();
+  }
+
+  private static String keyOf(TableIdentifier name) {
+    return digest(String.join("\0", name.namespace().levels()) + "\0" + name.name());
   }
 
   private static String digest(String text) {

@@ -12,6 +12,8 @@ public record MoveEnd(
     Registrations registrations,
     NamespaceOperations namespaces) {
 
+  private static final Duration TURN_PATIENCE = Duration.ofSeconds(10);
+
   Optional<LoadedMetadata> load(TableIdentifier name, Kind kind) {
     return store.load(name, kind, null);
   }
@@ -23,6 +25,32 @@ public record MoveEnd(
   /** Whether a rename shuts out every commit that has not applied yet, however late it arrives. */
   boolean fences(Kind kind) {
     return renames(kind) && !store.has(Gap.UNCONDITIONAL_MOVE);
+  }
+
+  /** Without a turn, writers that queue for a lock would each time commit after the rename's read. */
+  void renameInTurn(Kind kind, TableIdentifier from, TableIdentifier to) {
+    Optional<TurnStore.Turn> turn =
+        store.as(TurnStore.class).flatMap(turns -> store.call("take a turn", unused -> turns.takeTurn(from, TURN_PATIENCE)));
+    try {
+      names.rename(kind, from, to);
+    } finally {
+      turn.ifPresent(TurnStore.Turn::close);
+    }
+  }
+
+  /**
+   * A rename in steps that was cut off can leave something under the old name. A read clears that
+   * in time, but only while the new name holds the table.
+   */
+  void awaitEndOfRename(Kind kind, TableIdentifier from) {
+    Backoff backoff = store.backoff();
+    boolean isLeft = store.has(Gap.NON_ATOMIC_RENAME);
+    while (isLeft) {
+      isLeft =
+          !store.exists(from, kind)
+              && store.call("load " + from, pointers -> pointers.foreignHolder(from)).isPresent()
+              && backoff.pause();
+    }
   }
 
   /** The tables, then the views, that are directly in a namespace. */
@@ -42,6 +70,11 @@ public record MoveEnd(
   }
 
   String explain(RuntimeException failure) {
-    return settings.redact(Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+    return redact(Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+  }
+
+  /** The store's settings include the secrets that a server has handed out. */
+  String redact(String text) {
+    return store.settings().redact(text);
   }
 }

@@ -15,22 +15,12 @@ record MovePlan(
     List<Item> done) {
 
   static MovePlan of(MoveEnd source, MoveEnd target, Mark mark, Selection selection) {
-    Function<TableIdentifier, Optional<TableIdentifier>> realNames = mark.realNames();
-    Map<Item, TableIdentifier> unfinished = new LinkedHashMap<>();
     // Whatever was selected, since nobody can use a table until its move has ended.
-    for (MoveEnd end : mark.wasInPlace() ? List.of(source, target) : List.<MoveEnd>of()) {
-      for (Namespace namespace : end.tree(Namespace.empty())) {
-        for (Item listed : end.contents(namespace)) {
-          realNames
-              .apply(listed.name())
-              .ifPresent(real -> unfinished.put(new Item(listed.kind(), real), listed.name()));
-        }
-      }
-    }
+    Map<Item, TableIdentifier> unfinished = mark.wasInPlace() ? mark.reserved() : Map.of();
     Set<TableIdentifier> known = new HashSet<>(unfinished.values());
     unfinished.keySet().forEach(item -> known.add(item.name()));
     List<Item> fresh =
-        selection.itemsIn(source).stream().filter(item -> !known.contains(item.name())).toList();
+        selection.itemsIn(source, target).stream().filter(item -> !known.contains(item.name())).toList();
     fresh.forEach(item -> known.add(item.name()));
     List<Item> done =
         selection.names().stream()
@@ -40,7 +30,7 @@ record MovePlan(
 
     Set<Namespace> needed = new LinkedHashSet<>();
     Stream.concat(
-            selection.wholeIn(source).stream(),
+            selection.wholeIn(source, target).stream(),
             fresh.stream().map(item -> item.name().namespace()))
         .forEach(namespace -> needed.addAll(pathTo(namespace)));
     return new MovePlan(List.copyOf(needed), unfinished, fresh, done);

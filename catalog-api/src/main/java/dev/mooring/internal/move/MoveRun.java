@@ -40,13 +40,14 @@ public final class MoveRun {
   public MoveReport run(boolean dryRun) {
     check();
     // A rerun must not leave the tables divided because a late job has taken an old name.
-    boolean mayMove = options.skipBlocked() || mark.wasInPlace();
+    boolean hasBegun = mark.hasBegun();
+    boolean mayMove = options.skipBlocked() || hasBegun;
     if (mayMove || !has(Status.BLOCKED)) {
       rehearse();
     }
     if (!dryRun && (mayMove || !has(Status.BLOCKED))) {
       moveAll();
-    } else if (isMarked && !mark.wasInPlace()) {
+    } else if (isMarked && !hasBegun) {
       mark.remove();
     }
     return new MoveReport(List.copyOf(entries.values()), warnings);
@@ -86,13 +87,17 @@ public final class MoveRun {
 
   private void moveAll() {
     placeMark();
-    plan.unfinished()
-        .forEach((item, reserved) -> move(item, () -> new Transfer(source, target, item, reserved).resume()));
+    mark.begin();
+    plan.unfinished().forEach((item, reserved) -> move(item, () -> resume(item, reserved)));
     plan.namespaces().forEach(namespace -> move(namespace, () -> copy(namespace)));
+    mustStop |= has(Status.FAILED) && !options.skipBlocked();
     int count = 0;
     for (Item item : plan.fresh()) {
       report("Moving", item, ++count, plan.fresh().size());
       move(item, () -> begin(item));
+    }
+    if (mark.wasInPlace() && !has(Status.FAILED)) {
+      mark.reserved().keySet().forEach(item -> note(item, Status.FAILED, "a request of an earlier run has arrived late"));
     }
     if (!has(Status.FAILED)) {
       mark.remove();
@@ -102,10 +107,23 @@ public final class MoveRun {
     }
   }
 
+  private void resume(Item item, TableIdentifier reserved) {
+    new Transfer(source, target, item, reserved).resume();
+    mark.forget(item.name());
+  }
+
   private void begin(Item item) {
     // Whatever would fail in the target anyway must fail before the writers are shut out.
     NameChecks.checkCreatable(target.store(), item.name(), item.kind());
-    new Transfer(source, target, item, mark.reserve(item.name())).begin();
+    Transfer transfer = new Transfer(source, target, item, mark.reserve(item.name()));
+    try {
+      transfer.begin();
+    } catch (RuntimeException e) {
+      // The cause, such as a missing right, could close one table after another.
+      mustStop = transfer.hasFenced();
+      throw e;
+    }
+    mark.forget(item.name());
   }
 
   /** The source keeps its namespace: on some backends a drop would take a late job's table along. */
@@ -140,9 +158,8 @@ public final class MoveRun {
       steps.run();
       note(what, Status.MOVED, "");
     } catch (RuntimeException e) {
-      note(what, Status.FAILED, target.settings().redact(source.explain(e)));
-      // Going on could fence one table after another, and register none.
-      mustStop =
+      note(what, Status.FAILED, target.redact(source.explain(e)));
+      mustStop |=
           e instanceof CommitStateUnknownException
               || e instanceof ServiceUnavailableException
               || e instanceof Transfer.FilesDeletedException
@@ -151,11 +168,11 @@ public final class MoveRun {
   }
 
   private void warnOfLatecomers() {
-    for (Item item : options.selection().itemsIn(source)) {
+    for (Item item : options.selection().itemsIn(source, target)) {
       Entry entry = entries.get(item);
       if (ReservedName.parse(item.name().name()).isEmpty()
           && (entry == null || entry.status() == Status.MOVED)) {
-        warnings.add(item.name() + " was created in the source during the move, and stays there");
+        warnings.add(item.name() + " was created in the source during the move, and stays there. It may share a moved table's files or directory, so never purge it");
       }
     }
   }

@@ -38,7 +38,7 @@ final class Obstacles {
     } catch (ServiceUnavailableException outage) {
       throw outage;
     } catch (RuntimeException e) {
-      return Optional.of("it cannot be checked: " + target.settings().redact(source.explain(e)));
+      return Optional.of("it cannot be checked: " + target.redact(source.explain(e)));
     }
   }
 

@@ -35,7 +35,7 @@ final class Rehearsal {
     } catch (RuntimeException e) {
       return Optional.of(
           "an empty %s could not be moved as a trial: %s"
-              .formatted(CatalogErrors.noun(kind), target.settings().redact(source.explain(e))));
+              .formatted(CatalogErrors.noun(kind), target.redact(source.explain(e))));
     } finally {
       clear();
     }
@@ -46,6 +46,7 @@ final class Rehearsal {
     for (MoveEnd end : List.of(source, target)) {
       for (Item item : end.contents(mark.namespace())) {
         if (item.name().name().endsWith(NAME)) {
+          end.awaitEndOfRename(item.kind(), TableIdentifier.of(mark.namespace(), NAME));
           Optional<Pointer> pointer = end.store().peek(item.name(), item.kind());
           end.names().drop(item.name(), item.kind(), false);
           pointer.filter(seen -> !seen.isUnseen()).ifPresent(seen -> deleteFile(end, seen));

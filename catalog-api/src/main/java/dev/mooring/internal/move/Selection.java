@@ -17,19 +17,22 @@ public record Selection(List<Namespace> namespaces, List<TableIdentifier> names)
   }
 
   /** The namespaces that go whole, and perhaps the root. */
-  Set<Namespace> wholeIn(MoveEnd source) {
+  Set<Namespace> wholeIn(MoveEnd source, MoveEnd target) {
     Set<Namespace> whole = new LinkedHashSet<>();
     for (Namespace top : equals(EVERYTHING) ? List.of(Namespace.empty()) : namespaces) {
-      source.store().requireNamespace(top);
-      whole.addAll(source.tree(top));
+      // A namespace that was never created by name goes with its last table.
+      if (top.isEmpty() || source.store().exists(top) || !target.store().exists(top)) {
+        source.store().requireNamespace(top);
+        whole.addAll(source.tree(top));
+      }
     }
     return whole;
   }
 
   /** The tables and views that the source has now. */
-  Set<Item> itemsIn(MoveEnd source) {
+  Set<Item> itemsIn(MoveEnd source, MoveEnd target) {
     Set<Item> items = new LinkedHashSet<>();
-    wholeIn(source).forEach(namespace -> items.addAll(source.contents(namespace)));
+    wholeIn(source, target).forEach(namespace -> items.addAll(source.contents(namespace)));
     for (TableIdentifier name : names) {
       Stream.of(Kind.values())
           .filter(kind -> source.store().exists(name, kind))

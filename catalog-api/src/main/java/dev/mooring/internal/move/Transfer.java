@@ -23,6 +23,7 @@ final class Transfer {
   private final TableIdentifier name;
   private final TableIdentifier inSource;
   private final TableIdentifier inTarget;
+  private boolean hasFenced;
 
   Transfer(MoveEnd source, MoveEnd target, Item item, TableIdentifier reserved) {
     this.source = source;
@@ -35,7 +36,8 @@ final class Transfer {
 
   void begin() {
     if (!inSource.equals(name)) {
-      source.names().rename(kind, name, inSource);
+      source.renameInTurn(kind, name, inSource);
+      hasFenced = true;
     }
     LoadedMetadata last;
     LoadedMetadata arrived;
@@ -50,6 +52,11 @@ final class Transfer {
     open();
   }
 
+  /** After {@link #begin} has failed: whether that has left the writers shut out. */
+  boolean hasFenced() {
+    return hasFenced;
+  }
+
   /** Goes on from wherever an earlier run has left it. Its requests may still arrive. */
   void resume() {
     Optional<LoadedMetadata> arrived = target.load(inTarget, kind);
@@ -60,9 +67,8 @@ final class Transfer {
     }
     if (last.isPresent()) {
       LoadedMetadata held = last.get();
+      source.awaitEndOfRename(kind, name);
       release(held, arrived.map(copy -> update(copy, held)).orElseGet(() -> register(held, false)));
-    } else {
-      checkNotBackInSource(arrived.orElseThrow(() -> CatalogErrors.missing(kind, inTarget)));
     }
     open();
   }
@@ -126,8 +132,16 @@ final class Transfer {
   }
 
   private void open() {
-    if (!inTarget.equals(name)) {
-      target.names().rename(kind, inTarget, name);
+    try {
+      if (!inTarget.equals(name)) {
+        target.names().rename(kind, inTarget, name);
+      }
+    } catch (AlreadyExistsException taken) {
+      throw new AlreadyExistsException(
+          taken,
+          "somebody has created %s in the target, so the moved one waits there as %s. Rename the newcomer, or drop it without a purge",
+          name,
+          inTarget);
     }
   }
 
@@ -138,18 +152,11 @@ final class Transfer {
           && !inSource.equals(name)
           && !target.store().exists(inTarget, kind)) {
         source.names().rename(kind, inSource, name);
+        hasFenced = false;
       }
     } catch (RuntimeException e) {
       failure.addSuppressed(e);
     }
-  }
-
-  /** Opening it in the target would then let both catalogs commit to it. */
-  private void checkNotBackInSource(LoadedMetadata arrived) {
-    ValidationException.check(
-        source.load(name, kind).filter(again -> isSame(again, arrived)).isEmpty(),
-        "the source has it again, and the target has it as %s. Drop one of them without a purge",
-        inTarget);
   }
 
   static boolean isSame(LoadedMetadata one, LoadedMetadata other) {
