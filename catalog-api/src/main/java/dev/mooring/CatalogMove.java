@@ -1,5 +1,10 @@
 package dev.mooring;
 
+import java.util.function.Consumer;
+import dev.mooring.internal.move.MoveRun;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 import dev.mooring.internal.move.Selection;
 
 /**

@@ -1,5 +1,8 @@
 package dev.mooring;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 import dev.mooring.internal.batch.JobBatch;
 import dev.mooring.internal.batch.JobRanges;
 import dev.mooring.internal.batch.PositionHistory;

@@ -1,5 +1,8 @@
 package dev.mooring;
 
+import dev.mooring.internal.inspection.Inspector;
+import dev.mooring.internal.move.MoveEnd;
+
 import dev.mooring.internal.Engine;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.SystemEnvironment;

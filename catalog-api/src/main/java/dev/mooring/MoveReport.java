@@ -1,5 +1,8 @@
 package dev.mooring;
 
+import java.util.List;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 /**
  * What a {@link CatalogMove} did or, in a dry run, would do.
  *

@@ -1,5 +1,7 @@
 package dev.mooring.bench;
 
+import java.util.Objects;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,10 @@
 package dev.mooring.bench;
 
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.nio.file.Path;
+
 import dev.mooring.CatalogMove;
 import dev.mooring.MoveReport;
 

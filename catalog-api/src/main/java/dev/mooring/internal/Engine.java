@@ -1,5 +1,7 @@
 package dev.mooring.internal;
 
+import dev.mooring.internal.inspection.Inspector;
+
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.CommitLoop;
 import dev.mooring.internal.commit.LaneRegistry;

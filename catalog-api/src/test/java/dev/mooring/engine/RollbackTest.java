@@ -1,5 +1,16 @@
 package dev.mooring.engine;
 
+import org.junit.jupiter.api.BeforeEach;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Test;
+import org.apache.iceberg.exceptions.ValidationException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.mooring.Rollback;
 
 class RollbackTest extends EngineFixture {

@@ -1,4 +1,6 @@
 package dev.mooring.cli;
+
+import dev.mooring.MooringCatalog;
 import picocli.CommandLine.Mixin;
 
 /** A command on one catalog. */

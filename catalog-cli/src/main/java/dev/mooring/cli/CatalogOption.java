@@ -1,5 +1,13 @@
 package dev.mooring.cli;
 
+import dev.mooring.internal.settings.Backends;
+import dev.mooring.internal.settings.CatalogFile;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.exceptions.NotFoundException;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
 /** Names and opens a catalog file. */
 final class CatalogOption {
   @Option(

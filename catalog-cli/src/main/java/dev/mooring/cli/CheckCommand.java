@@ -1,5 +1,12 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import dev.mooring.Inspection;
+import java.util.List;
+import dev.mooring.MooringCatalog;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Command;
+
 @Command(description = "Try the settings, the login and storage; or check that tables have all their files.")
 final class CheckCommand extends CatalogCommand {
   @Parameters(paramLabel = "TABLE")

@@ -1,5 +1,16 @@
 package dev.mooring.cli;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.List;
+import java.util.Map;
+import java.io.PrintWriter;
+import java.util.concurrent.ScheduledExecutorService;
+import dev.mooring.spi.Settings;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;

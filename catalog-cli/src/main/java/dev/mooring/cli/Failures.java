@@ -1,5 +1,11 @@
 package dev.mooring.cli;
 
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import java.util.List;
+import java.util.Objects;
+import dev.mooring.internal.env.Throwables;
+import picocli.CommandLine.ParameterException;
+
 /** Puts a failure into one message. */
 final class Failures {
   /** A catalog file, or an argument, that the user must mend. */

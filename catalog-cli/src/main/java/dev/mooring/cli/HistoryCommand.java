@@ -1,5 +1,20 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import org.apache.iceberg.BaseTable;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import dev.mooring.MooringCatalog;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.Table;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+
 @Command(description = "List a table's snapshots, newest first.")
 final class HistoryCommand extends CatalogCommand {
   @Parameters(paramLabel = "TABLE")

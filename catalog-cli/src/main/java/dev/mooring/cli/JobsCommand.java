@@ -1,5 +1,14 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.mooring.LoadJob;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.Table;
+import java.util.TreeMap;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Command;
+
 @Command(description = "List the last batch and the positions of each job that loads a table.")
 final class JobsCommand extends CatalogCommand {
   @Parameters(paramLabel = "TABLE")

@@ -1,5 +1,14 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import dev.mooring.Inspection;
+import java.util.List;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Command;
+
 @Command(description = "List namespaces, tables and views.")
 final class ListCommand extends CatalogCommand {
   @Parameters(arity = "0..1", paramLabel = "NAMESPACE", description = "List only what is in and below it")

@@ -1,5 +1,14 @@
 package dev.mooring.cli;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.io.PrintWriter;
+import java.util.function.Supplier;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Command;
+
 import picocli.CommandLine;
 
 /** Parses the command line, and turns every failure into one message and an exit code. */

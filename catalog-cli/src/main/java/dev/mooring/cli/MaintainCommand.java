@@ -1,5 +1,20 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import dev.mooring.ingest.Compaction;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import dev.mooring.Maintenance;
+import dev.mooring.MaintenanceReport;
+import dev.mooring.MooringCatalog;
+import java.util.stream.Stream;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+
 @Command(description = "Compact tables, expire their snapshots and remove their orphan files, once.")
 final class MaintainCommand extends CatalogCommand {
   /** In the order in which they run. */

@@ -1,5 +1,22 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import dev.mooring.CatalogMove;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.mooring.MooringCatalog;
+import dev.mooring.MoveReport;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+
 import dev.mooring.MoveReport.Status;
 
 @Command(description = "Move namespaces, tables and views to another catalog, while their writers keep running.")

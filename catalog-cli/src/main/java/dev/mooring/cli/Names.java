@@ -1,5 +1,14 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.apache.iceberg.catalog.Namespace;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 /** Names as they are typed and shown: levels between dots, in backticks if they hold one. */
 final class Names {
   private static final Pattern LEVEL = Pattern.compile("\\G(?:`((?:[^`]|``)*+)`|([^.`]++))(\\.|\\z)");

@@ -1,5 +1,7 @@
 package dev.mooring.cli;
 
+import java.util.regex.Pattern;
+
 /** Keeps text from the catalog from steering a terminal. */
 final class Printable {
   /** Control characters, those that turn the direction of writing, and line breaks. */

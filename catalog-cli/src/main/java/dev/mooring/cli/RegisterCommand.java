@@ -1,5 +1,20 @@
 package dev.mooring.cli;
 
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.BaseTable;
+import dev.mooring.Inspection;
+import java.util.List;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableMetadata;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+
 @Command(description = "Register a table by its metadata file or its directory.")
 final class RegisterCommand extends CatalogCommand {
   @Parameters(index = "0", paramLabel = "TABLE")

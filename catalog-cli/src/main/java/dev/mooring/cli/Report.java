@@ -1,5 +1,12 @@
 package dev.mooring.cli;
 
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.mooring.spi.Settings;
+import java.util.TreeMap;
+
 /**
  * A command's result, in order. A value is text, a number, a flag, null, a map of text, a list of
  * text, or a list of reports, which are the rows of a table.

@@ -1,5 +1,20 @@
 package dev.mooring.cli;
 
+import java.time.Instant;
+import java.util.List;
+import dev.mooring.LoadJob;
+import dev.mooring.MooringCatalog;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.mooring.Rollback;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.ValidationException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+
 import java.time.OffsetDateTime;
 import picocli.CommandLine.ArgGroup;
 

@@ -1,4 +1,21 @@
 package dev.mooring.cli;
+
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.view.BaseView;
+import dev.mooring.Inspection;
+import java.util.List;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableMetadata;
+import java.util.TreeMap;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Command;
 import org.apache.iceberg.view.SQLViewRepresentation;
 
 @Command(description = "Show a table's schema, refs, size and health; or a view, or a namespace.")

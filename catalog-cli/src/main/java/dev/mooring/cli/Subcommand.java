@@ -1,4 +1,5 @@
 package dev.mooring.cli;
+import picocli.CommandLine.Option;
 
 /** What every command has. */
 abstract class Subcommand {

@@ -1,5 +1,13 @@
 package dev.mooring.cli;
 
+import org.apache.iceberg.BaseTable;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+
 /** What several commands need of a table. */
 final class Tables {
   private Tables() {}

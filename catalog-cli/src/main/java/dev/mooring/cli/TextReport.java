@@ -1,5 +1,14 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+
 /** A report for people: its single values first, and then each list or map as a table. */
 final class TextReport {
   /** One long cell must not push all the other rows apart. */

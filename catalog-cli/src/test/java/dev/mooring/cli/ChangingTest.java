@@ -1,5 +1,20 @@
 package dev.mooring.cli;
 
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.iceberg.BaseTable;
+import java.util.concurrent.CompletableFuture;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.concurrent.Semaphore;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableUtil;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.attribute.FileTime;
 

@@ -1,5 +1,38 @@
 package dev.mooring.cli;
 
+import org.junit.jupiter.api.AfterEach;
+import org.apache.iceberg.AppendFiles;
+import org.junit.jupiter.api.BeforeEach;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.DataWriter;
+import java.nio.file.Files;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.data.GenericRecord;
+import java.io.IOException;
+import org.apache.iceberg.data.IcebergGenerics;
+import java.util.List;
+import dev.mooring.LoadJob;
+import java.util.stream.LongStream;
+import java.util.Map;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.parquet.Parquet;
+import java.nio.file.Path;
+import dev.mooring.Range;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.util.SnapshotUtil;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Timeout;
+import java.util.TreeMap;
+import org.apache.iceberg.types.Types;
+import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.StringWriter;

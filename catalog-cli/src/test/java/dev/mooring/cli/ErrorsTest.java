@@ -1,5 +1,20 @@
 package dev.mooring.cli;
 
+import java.util.Arrays;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.mooring.servers.MinioServer;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.mooring.servers.PostgresServer;
+import dev.mooring.servers.RestServer;
+import org.apache.iceberg.TableUtil;
+import org.junit.jupiter.api.Test;
+import dev.mooring.servers.TestProxy;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.StringWriter;
 import java.io.PrintWriter;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,5 +1,18 @@
 package dev.mooring.cli;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.mooring.LoadJob;
+import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import java.nio.file.Path;
+import dev.mooring.Range;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Test;
+import org.apache.iceberg.types.Types;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 
 /** The commands that change nothing. */

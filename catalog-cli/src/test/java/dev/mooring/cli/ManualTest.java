@@ -1,5 +1,20 @@
 package dev.mooring.cli;
 
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.mooring.servers.PostgresServer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.regex.MatchResult;
 
 /** Runs the manual's examples, each page's in order, and compares what they print. */

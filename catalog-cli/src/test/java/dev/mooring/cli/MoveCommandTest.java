@@ -1,5 +1,18 @@
 package dev.mooring.cli;
 
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import java.nio.file.Path;
+import dev.mooring.servers.PostgresServer;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Test;
+import java.util.UUID;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.lang.ProcessBuilder.Redirect;
 
 class MoveCommandTest extends CommandFixture {

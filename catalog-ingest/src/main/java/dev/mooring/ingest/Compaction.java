@@ -1,5 +1,8 @@
 package dev.mooring.ingest;
 
+import org.apache.iceberg.FileScanTask;
+import java.util.List;
+
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CancellationException;

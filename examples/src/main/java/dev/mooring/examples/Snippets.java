@@ -1,5 +1,9 @@
 package dev.mooring.examples;
 
+import dev.mooring.CatalogMove;
+import dev.mooring.MoveReport;
+import org.apache.iceberg.catalog.Namespace;
+
 import static org.apache.iceberg.types.Types.NestedField.required;
 
 import dev.mooring.AuditBranch;

@@ -1,5 +1,8 @@
 package dev.mooring.examples;
 
+import dev.mooring.CatalogMove;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.AuditBranch;

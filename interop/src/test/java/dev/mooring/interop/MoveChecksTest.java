@@ -1,5 +1,43 @@
 package dev.mooring.interop;
 
+import org.junit.jupiter.api.AfterEach;
+import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.mooring.CatalogMove;
+import dev.mooring.servers.Database;
+import java.util.Deque;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.mooring.Inspection;
+import java.util.List;
+import java.util.Map;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.MooringCatalog;
+import dev.mooring.MoveReport;
+import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.servers.NessieServer;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.mooring.servers.PostgresServer;
+import dev.mooring.servers.RestServer;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableUtil;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.mooring.servers.TestProxy;
+import org.junit.jupiter.api.Timeout;
+import java.util.UUID;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import static dev.mooring.interop.MoveTest.assertClean;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;

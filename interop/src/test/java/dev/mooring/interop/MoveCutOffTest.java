@@ -1,5 +1,25 @@
 package dev.mooring.interop;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.aws.AwsClientFactories;
+import dev.mooring.CatalogMove;
+import dev.mooring.servers.GlueEmulator;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Map;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import software.amazon.awssdk.services.s3.S3Client;
+import org.junit.jupiter.api.io.TempDir;
+import dev.mooring.servers.TestProxy;
+import org.junit.jupiter.api.Timeout;
+import java.util.UUID;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import static dev.mooring.interop.MoveTest.assertClean;
 
 import dev.mooring.servers.TestProxy.Request;

@@ -1,5 +1,29 @@
 package dev.mooring.interop;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.mooring.spi.Backend;
+import dev.mooring.internal.settings.Backends;
+import org.apache.iceberg.catalog.Catalog;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import dev.mooring.io.LocalFileIO;
+import java.util.Map;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.servers.NessieServer;
+import java.nio.file.Path;
+import dev.mooring.spi.PointerStore;
+import org.apache.iceberg.Schema;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
+import java.util.UUID;
+import dev.mooring.tck.internal.Wrappers;
+
 import dev.mooring.spi.Outcome;
 import java.io.Closeable;
 

@@ -1,5 +1,22 @@
 package dev.mooring.interop;
 
+import org.apache.iceberg.AppendFiles;
+import java.util.ArrayList;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileScanTask;
+import java.io.IOException;
+import java.util.List;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.PartitionSpec;
+import java.util.Set;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import java.util.UUID;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.mooring.LoadJob;
 
 /**

@@ -1,5 +1,7 @@
 package dev.mooring.internal.batch;
 
+import java.util.stream.Stream;
+
 import dev.mooring.Range;
 import java.util.HashMap;
 import java.util.Map;

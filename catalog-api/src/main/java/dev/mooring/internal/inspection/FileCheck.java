@@ -1,5 +1,24 @@
 package dev.mooring.internal.inspection;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentSkipListMap;
+import dev.mooring.internal.env.Environment;
+import java.util.HashSet;
+import java.util.List;
+import org.apache.iceberg.ManifestFile;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.mooring.spi.Settings;
+import dev.mooring.internal.files.SnapshotReader;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.mooring.internal.files.TableFiles;
+import org.apache.iceberg.TableMetadata;
+import dev.mooring.internal.env.Throwables;
+
 /** Reads each manifest list and manifest of one version of a table, and looks for each other file. */
 final class FileCheck {
   private static final String MISSING = "missing";

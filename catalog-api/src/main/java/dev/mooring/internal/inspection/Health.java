@@ -1,5 +1,21 @@
 package dev.mooring.internal.inspection;
 
+import java.util.ArrayList;
+import org.apache.iceberg.io.FileIO;
+import dev.mooring.internal.maintenance.GrowthWarnings;
+import java.util.List;
+import dev.mooring.internal.retention.MaintenancePolicy;
+import dev.mooring.internal.retention.MaintenanceSettings;
+import java.util.Map;
+import org.apache.iceberg.exceptions.NotFoundException;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+
 /** Judges one version of a table by its metadata file and its current manifest list. */
 record Health(TableMetadata table, FileIO io, MaintenanceSettings maintenance) {
   private static final int MANY_MANIFESTS = 500;

@@ -1,5 +1,21 @@
 package dev.mooring.internal.inspection;
 
+import dev.mooring.internal.store.CatalogErrors;
+import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.files.FileIOs;
+import dev.mooring.spi.Kind;
+import dev.mooring.internal.commit.Lane;
+import dev.mooring.internal.commit.LaneRegistry;
+import java.util.List;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.internal.retention.MaintenanceSettings;
+import java.util.Map;
+import dev.mooring.internal.write.NamespaceOperations;
+import dev.mooring.internal.write.Registrations;
+import dev.mooring.internal.store.StoreClient;
+import dev.mooring.internal.files.TableFiles;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 /** Examines one catalog's storage and tables. */
 public record Inspector(
     Environment env,

@@ -1,5 +1,24 @@
 package dev.mooring.internal.inspection;
 
+import java.util.Arrays;
+import org.apache.iceberg.CatalogProperties;
+import dev.mooring.internal.env.Environment;
+import org.apache.iceberg.io.FileIO;
+import dev.mooring.internal.files.FileIOs;
+import java.io.IOException;
+import dev.mooring.spi.Kind;
+import dev.mooring.internal.files.MetadataFiles;
+import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.internal.write.NamespaceOperations;
+import java.util.Optional;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SeekableInputStream;
+import dev.mooring.spi.StorageAccess;
+import dev.mooring.internal.store.StoreClient;
+import java.io.UncheckedIOException;
+import org.apache.iceberg.exceptions.ValidationException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Tries a catalog's storage settings. */
 record StorageCheck(
     Environment env, StoreClient store, FileIOs fileIOs, NamespaceOperations namespaces) {

@@ -1,5 +1,8 @@
 package dev.mooring.internal.location;
 
+import java.util.Optional;
+import java.util.regex.Pattern;
+
 import java.util.regex.Matcher;
 
 /**

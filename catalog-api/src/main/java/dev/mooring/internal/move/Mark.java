@@ -1,5 +1,22 @@
 package dev.mooring.internal.move;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.spi.NamespaceEntry;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.mooring.internal.location.ReservedName;
+import java.util.Set;
+import dev.mooring.spi.Settings;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+import java.util.UUID;
+import org.apache.iceberg.exceptions.ValidationException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 
 /**
  * A namespace that both catalogs have while a move between them is unfinished. It shows that they

@@ -1,5 +1,29 @@
 package dev.mooring.internal.move;
 
+import dev.mooring.internal.env.Backoff;
+import org.apache.iceberg.catalog.Catalog;
+import java.util.Comparator;
+import java.time.Duration;
+import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.files.FileIOs;
+import dev.mooring.spi.Gap;
+import dev.mooring.spi.Kind;
+import java.util.List;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.internal.write.NameOperations;
+import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.internal.write.NamespaceOperations;
+import java.util.Objects;
+import java.util.Optional;
+import dev.mooring.internal.write.Registrations;
+import dev.mooring.spi.RenamingStore;
+import dev.mooring.spi.Settings;
+import dev.mooring.internal.store.StoreClient;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+import dev.mooring.spi.TurnStore;
+import org.apache.iceberg.catalog.ViewCatalog;
+
 /** One of the two catalogs of a move. */
 public record MoveEnd(
     Catalog tables,

@@ -1,5 +1,18 @@
 package dev.mooring.internal.move;
 
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import dev.mooring.spi.Kind;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 /**
  * What one run has to do. Making it only reads.
  *

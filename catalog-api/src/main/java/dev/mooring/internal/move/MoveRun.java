@@ -1,5 +1,25 @@
 package dev.mooring.internal.move;
 
+import java.util.ArrayList;
+import dev.mooring.internal.store.CatalogErrors;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import java.util.function.Consumer;
+import java.util.HashMap;
+import dev.mooring.spi.Kind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.mooring.MoveReport;
+import dev.mooring.internal.store.NameChecks;
+import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.spi.NamespaceEntry;
+import java.util.Objects;
+import java.util.Optional;
+import dev.mooring.internal.location.ReservedName;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import java.util.Set;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 import dev.mooring.CatalogDifference.Subject;
 import dev.mooring.MoveReport.Entry;
 import dev.mooring.MoveReport.Status;

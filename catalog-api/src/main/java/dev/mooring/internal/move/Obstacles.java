@@ -1,5 +1,18 @@
 package dev.mooring.internal.move;
 
+import dev.mooring.spi.BranchingStore;
+import dev.mooring.internal.store.CatalogErrors;
+import org.apache.iceberg.io.FileIO;
+import dev.mooring.spi.Kind;
+import dev.mooring.internal.store.LoadedMetadata;
+import org.apache.iceberg.catalog.Namespace;
+import java.util.Optional;
+import dev.mooring.internal.location.ReservedName;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 /** Finds why something cannot move. It only reads. */
 final class Obstacles {
   private final MoveEnd source;

@@ -1,5 +1,21 @@
 package dev.mooring.internal.move;
 
+import dev.mooring.spi.BranchingStore;
+import dev.mooring.CatalogRef;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.mooring.spi.Kind;
+import dev.mooring.internal.store.LoadedMetadata;
+import java.util.Map;
+import dev.mooring.spi.Metadata;
+import org.apache.iceberg.catalog.Namespace;
+import java.util.Optional;
+import dev.mooring.spi.Pointer;
+import dev.mooring.spi.PointerStore;
+import java.util.Set;
+import dev.mooring.internal.store.StoreClient;
+import org.apache.iceberg.catalog.TableIdentifier;
+
 /** The tables and views on a source's other catalog-wide branches and tags, under any name. */
 final class OtherRefs {
   private final MoveEnd source;

@@ -1,5 +1,19 @@
 package dev.mooring.internal.move;
 
+import dev.mooring.internal.store.CatalogErrors;
+import dev.mooring.spi.Kind;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.mooring.spi.Pointer;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Types;
+
 /**
  * Moves an empty table or view within the mark. Nothing else tells whether a server renames, keeps
  * the files of what it drops, registers, and reaches the storage.

@@ -1,5 +1,21 @@
 package dev.mooring.internal.move;
 
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import dev.mooring.internal.store.CatalogErrors;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import dev.mooring.spi.Kind;
+import dev.mooring.internal.store.LoadedMetadata;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.mooring.spi.Metadata;
+import dev.mooring.internal.files.MetadataFiles;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ValidationException;
+
 /**
  * Moves one table or view in four writes: a rename to its reserved name fences it in the source;
  * the target registers it under that name; the source drops it; and the target gives it its own.

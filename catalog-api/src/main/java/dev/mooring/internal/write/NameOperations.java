@@ -1,5 +1,7 @@
 package dev.mooring.internal.write;
 
+import java.util.function.Predicate;
+
 import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.files.WritableMetadata;
 import dev.mooring.internal.store.CatalogErrors;

@@ -1,5 +1,8 @@
 package dev.mooring.internal.write;
 
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.spi.Feature;

@@ -1,5 +1,7 @@
 package dev.mooring.internal.write;
 
+import org.apache.iceberg.exceptions.NotFoundException;
+
 import dev.mooring.internal.files.FileIOs;
 import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.registration.TableDirectory;
