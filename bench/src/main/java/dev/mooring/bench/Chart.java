@@ -5,8 +5,8 @@ import java.util.List;
 /** Draws the rates as bars in SVG, on a logarithmic scale, since they lie far apart. */
 final class Chart {
   private static final int LEFT = 250;
-  private static final int DECADE = 125;
-  private static final int DECADES = 4;
+  private static final int DECADE = 100;
+  private static final int DECADES = 5;
   private static final int TOP = 46;
   private static final int ROW = 44;
   private static final String OURS = "#1f6fb2";
