@@ -1,11 +1,10 @@
 package dev.mooring;
 
-import java.util.function.Consumer;
 import dev.mooring.internal.move.MoveRun;
+import dev.mooring.internal.move.Selection;
+import java.util.function.Consumer;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-
-import dev.mooring.internal.move.Selection;
 
 /**
  * Moves namespaces, tables and views from one catalog to another, while their writers keep running.

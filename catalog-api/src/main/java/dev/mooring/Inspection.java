@@ -3,9 +3,9 @@ package dev.mooring;
 import dev.mooring.internal.inspection.Inspector;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.TableMetadata;
 
 /**
  * Looks into a catalog, and for what is wrong with it. It changes no table. Problems and advice are

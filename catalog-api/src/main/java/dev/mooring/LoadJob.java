@@ -1,8 +1,5 @@
 package dev.mooring;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 import dev.mooring.internal.batch.JobBatch;
 import dev.mooring.internal.batch.JobRanges;
 import dev.mooring.internal.batch.PositionHistory;
@@ -11,11 +8,13 @@ import dev.mooring.internal.commit.JobRun;
 import dev.mooring.internal.pipeline.JobSteps;
 import dev.mooring.internal.table.ComputedChange;
 import dev.mooring.internal.table.OperationRecorder;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
@@ -61,7 +60,10 @@ public final class LoadJob {
   /** The jobs that have a batch or a position on main, in order, as that object shows the table. */
   public static List<String> namesIn(Table table) {
     TableMetadata now = ((HasTableOperations) table).operations().current();
-    return Stream.concat(JobBatch.jobsOn(now), PositionHistory.jobsOn(now)).distinct().sorted().toList();
+    return Stream.concat(JobBatch.jobsOn(now), PositionHistory.jobsOn(now))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   /** Refreshes the table, and returns the job's last batch on main. Empty if there is none. */

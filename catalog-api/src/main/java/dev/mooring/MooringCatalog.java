@@ -1,12 +1,11 @@
 package dev.mooring;
 
-import dev.mooring.internal.inspection.Inspector;
-import dev.mooring.internal.move.MoveEnd;
-
 import dev.mooring.internal.Engine;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.SystemEnvironment;
+import dev.mooring.internal.inspection.Inspector;
 import dev.mooring.internal.maintenance.Upkeep;
+import dev.mooring.internal.move.MoveEnd;
 import dev.mooring.internal.settings.Backends;
 import dev.mooring.internal.settings.HadoopValues;
 import dev.mooring.internal.store.CatalogErrors;
@@ -312,7 +311,16 @@ public final class MooringCatalog
 
   MoveEnd moveEnd() {
     Engine open = engine();
-    return new MoveEnd(this, this, open.env(), open.settings(), open.store(), open.fileIOs(), open.names(), open.registrations(), open.namespaces());
+    return new MoveEnd(
+        this,
+        this,
+        open.env(),
+        open.settings(),
+        open.store(),
+        open.fileIOs(),
+        open.names(),
+        open.registrations(),
+        open.namespaces());
   }
 
   private Engine engine() {

@@ -1,16 +1,16 @@
 package dev.mooring;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import dev.mooring.internal.table.ComputedChange;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * Sets a table's main branch back to one of its ancestors, and tells which commits that discards.

@@ -44,8 +44,8 @@ class ArchitectureTest {
           "internal.view",
           "internal.pipeline",
           "internal.maintenance",
-"internal.inspection",
-"internal.move",
+          "internal.inspection",
+          "internal.move",
           "internal",
           "entry points");
 
@@ -56,14 +56,14 @@ class ArchitectureTest {
       Set.of(
           "AuditBranch",
           "CatalogBranches",
-"CatalogMove",
-"Inspection",
+          "CatalogMove",
+          "Inspection",
           "LoadJob",
           "Maintenance",
           "Mooring",
           "MooringCatalog",
           "Publication",
-"Rollback");
+          "Rollback");
 
   /** Whatever reads a clock, waits, draws a random number or starts a thread. */
   private static final Pattern OUTSIDE_THE_SEAM =

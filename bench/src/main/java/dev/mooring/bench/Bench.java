@@ -1,13 +1,12 @@
 package dev.mooring.bench;
 
-import java.util.Objects;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -88,7 +87,15 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     require(
-        List.of("commits", "neighbour", "long-run", "steady", "rows", "listing", "move", "guarantees")
+        List.of(
+                "commits",
+                "neighbour",
+                "long-run",
+                "steady",
+                "rows",
+                "listing",
+                "move",
+                "guarantees")
             .contains(measurement),
         "Measure commits, neighbour, long-run, steady, rows, listing, move or guarantees");
     require(

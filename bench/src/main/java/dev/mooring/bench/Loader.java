@@ -3,12 +3,9 @@ package dev.mooring.bench;
 import dev.mooring.LoadJob;
 import dev.mooring.Mooring;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 
 /** Makes a ledger's appends in the ways that only Mooring has. Any failure ends the benchmark. */

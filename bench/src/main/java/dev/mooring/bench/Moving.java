@@ -1,12 +1,11 @@
 package dev.mooring.bench;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-
 import dev.mooring.CatalogMove;
 import dev.mooring.MoveReport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 
 /** Shows how a move to PostgreSQL scales, from a tenth of the tables to all of them. */
 record Moving(Site source, Path storage) {
@@ -17,7 +16,9 @@ record Moving(Site source, Path storage) {
     rows.append("| Tables | Seconds | ms a table |\n| --- | --- | --- |");
     for (int count : List.of(tables / 10, tables)) {
       double seconds = secondsFor(count);
-      rows.append(String.format(Locale.ROOT, "%n| %d | %.1f | %.1f |", count, seconds, 1000 * seconds / count));
+      rows.append(
+          String.format(
+              Locale.ROOT, "%n| %d | %.1f | %.1f |", count, seconds, 1000 * seconds / count));
     }
     return rows.toString();
   }

@@ -1,7 +1,5 @@
 package dev.mooring.internal;
 
-import dev.mooring.internal.inspection.Inspector;
-
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.CommitLoop;
 import dev.mooring.internal.commit.LaneRegistry;
@@ -9,6 +7,7 @@ import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.FileCache;
 import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.inspection.Inspector;
 import dev.mooring.internal.maintenance.BackgroundMaintenance;
 import dev.mooring.internal.maintenance.Upkeep;
 import dev.mooring.internal.retention.MaintenanceSettings;

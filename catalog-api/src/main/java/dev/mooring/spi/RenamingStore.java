@@ -10,7 +10,9 @@ public interface RenamingStore extends PointerStore {
    */
   Outcome rename(Rename rename);
 
-  /** False for a server that turns out not to offer it. A move between catalogs then does without. */
+  /**
+   * False for a server that turns out not to offer it. A move between catalogs then does without.
+   */
   default boolean renames(Kind kind) {
     return true;
   }

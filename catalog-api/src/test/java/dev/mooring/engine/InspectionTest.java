@@ -1,21 +1,21 @@
 package dev.mooring.engine;
 
-import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.FileMetadata;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.Inspection;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Test;
 
 class InspectionTest extends EngineFixture {
   @Test
@@ -23,7 +23,10 @@ class InspectionTest extends EngineFixture {
     Table table = orders();
     String data = create("data.parquet");
     String deletes = create("deletes.parquet");
-    table.newAppend().appendFile(DataFiles.builder(table.spec()).copy(file("a")).withPath(data).build()).commit();
+    table
+        .newAppend()
+        .appendFile(DataFiles.builder(table.spec()).copy(file("a")).withPath(data).build())
+        .commit();
     Snapshot first = table.currentSnapshot();
     table
         .newRowDelta()
@@ -37,7 +40,12 @@ class InspectionTest extends EngineFixture {
         .commit();
     assertThat(Inspection.of(catalog).damagedFiles(ORDERS)).isEmpty();
 
-    for (String needed : List.of(data, deletes, first.manifestListLocation(), first.allManifests(table.io()).get(0).path())) {
+    for (String needed :
+        List.of(
+            data,
+            deletes,
+            first.manifestListLocation(),
+            first.allManifests(table.io()).get(0).path())) {
       Path path = Path.of(URI.create(needed));
       Path aside = Files.move(path, warehouse.resolve("aside"));
 
@@ -55,7 +63,9 @@ class InspectionTest extends EngineFixture {
     String manifest = table.currentSnapshot().allManifests(table.io()).get(0).path();
     Files.write(Path.of(URI.create(manifest)), new byte[3]);
 
-    assertThat(Inspection.of(rival).damagedFiles(ORDERS)).containsOnlyKeys(manifest).allSatisfy((file, problem) -> assertThat(problem).startsWith("unreadable"));
+    assertThat(Inspection.of(rival).damagedFiles(ORDERS))
+        .containsOnlyKeys(manifest)
+        .allSatisfy((file, problem) -> assertThat(problem).startsWith("unreadable"));
   }
 
   @Test
@@ -74,7 +84,8 @@ class InspectionTest extends EngineFixture {
     IntStream.range(0, 999).forEach(i -> many.appendFile(file("f" + i)));
     many.commit();
 
-    assertThat(Inspection.of(catalog).advice(ORDERS)).containsExactly("Its 1000 data files are small. Compact them");
+    assertThat(Inspection.of(catalog).advice(ORDERS))
+        .containsExactly("Its 1000 data files are small. Compact them");
   }
 
   private String create(String name) throws IOException {

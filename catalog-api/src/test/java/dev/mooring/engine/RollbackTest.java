@@ -1,17 +1,17 @@
 package dev.mooring.engine;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
-import org.junit.jupiter.api.Test;
-import org.apache.iceberg.exceptions.ValidationException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mooring.Rollback;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class RollbackTest extends EngineFixture {
   private Table table;
@@ -31,7 +31,9 @@ class RollbackTest extends EngineFixture {
     Snapshot head = table.currentSnapshot();
     Rollback rollback = Rollback.to(table, kept);
 
-    assertThat(rollback.discards()).extracting(Snapshot::snapshotId).containsExactly(head.snapshotId(), head.parentId());
+    assertThat(rollback.discards())
+        .extracting(Snapshot::snapshotId)
+        .containsExactly(head.snapshotId(), head.parentId());
     assertThat(names(rival.loadTable(ORDERS))).hasSize(3);
 
     rollback.commit();
@@ -44,14 +46,17 @@ class RollbackTest extends EngineFixture {
     Rollback rollback = Rollback.to(table, kept);
     script.fates.add(after(() -> rivalAppends("d")));
 
-    assertThatThrownBy(rollback::commit).isInstanceOf(CommitFailedException.class).hasMessageContaining("Nothing was changed");
+    assertThatThrownBy(rollback::commit)
+        .isInstanceOf(CommitFailedException.class)
+        .hasMessageContaining("Nothing was changed");
     assertThat(names(rival.loadTable(ORDERS))).containsExactlyInAnyOrder("a", "b", "c", "d");
   }
 
   @Test
   void aChangeBesideMainDoesNot() {
     Rollback rollback = Rollback.to(table, kept);
-    script.fates.add(after(() -> rival.loadTable(ORDERS).updateProperties().set("k", "v").commit()));
+    script.fates.add(
+        after(() -> rival.loadTable(ORDERS).updateProperties().set("k", "v").commit()));
 
     rollback.commit();
 
@@ -81,7 +86,9 @@ class RollbackTest extends EngineFixture {
     table.newAppend().appendFile(file("aside")).toBranch("side").commit();
 
     for (long id : List.of(7L, table.snapshot("side").snapshotId())) {
-      assertThatThrownBy(() -> Rollback.to(table, id)).isInstanceOf(ValidationException.class).hasMessageContaining("not in the history");
+      assertThatThrownBy(() -> Rollback.to(table, id))
+          .isInstanceOf(ValidationException.class)
+          .hasMessageContaining("not in the history");
     }
   }
 }

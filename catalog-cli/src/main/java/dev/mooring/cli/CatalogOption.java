@@ -1,10 +1,9 @@
 package dev.mooring.cli;
 
-import dev.mooring.internal.settings.Backends;
-import dev.mooring.internal.settings.CatalogFile;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
-import org.apache.iceberg.exceptions.NotFoundException;
+import dev.mooring.internal.settings.Backends;
+import dev.mooring.internal.settings.CatalogFile;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
@@ -20,13 +19,22 @@ final class CatalogOption {
   /** From then on, the console masks the file's secrets. */
   static MooringCatalog open(Path path, Console console) {
     console.progress("Opening " + path);
+    CatalogFile file;
     try {
-      CatalogFile file = CatalogFile.read(path);
+      file = CatalogFile.read(path);
+    } catch (RuntimeException e) {
+      throw badFile(path, e);
+    }
+    try {
       console.mask(Backends.select(file.name(), file.properties()).settings());
       return Mooring.open(file.name(), file.properties());
-    } catch (IllegalArgumentException | NotFoundException e) {
-      String why = Failures.explain(e);
-      throw new Failures.BadInputException(why.contains(path.toString()) ? why : path + ": " + why);
+    } catch (IllegalArgumentException e) {
+      throw badFile(path, e);
     }
+  }
+
+  private static RuntimeException badFile(Path path, RuntimeException cause) {
+    String why = Failures.explain(cause);
+    return new Failures.BadInputException(why.contains(path.toString()) ? why : path + ": " + why);
   }
 }

@@ -1,13 +1,15 @@
 package dev.mooring.cli;
 
-import java.util.ArrayList;
 import dev.mooring.Inspection;
-import java.util.List;
 import dev.mooring.MooringCatalog;
-import picocli.CommandLine.Parameters;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
-@Command(description = "Try the settings, the login and storage; or check that tables have all their files.")
+@Command(
+    description =
+        "Try the settings, the login and storage; or check that tables have all their files.")
 final class CheckCommand extends CatalogCommand {
   @Parameters(paramLabel = "TABLE")
   List<String> names = new ArrayList<>();
@@ -27,7 +29,13 @@ final class CheckCommand extends CatalogCommand {
       console.progress("Looking for the files of " + name);
       inspection
           .damagedFiles(Names.table(name))
-          .forEach((file, problem) -> problems.add(new Report().with("table", name).with("problem", problem).with("file", file)));
+          .forEach(
+              (file, problem) ->
+                  problems.add(
+                      new Report()
+                          .with("table", name)
+                          .with("problem", problem)
+                          .with("file", file)));
     }
     return new Report()
         .with(

@@ -1,20 +1,19 @@
 package dev.mooring.cli;
 
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.mooring.spi.Settings;
+import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.List;
 import java.util.Map;
-import java.io.PrintWriter;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import dev.mooring.spi.Settings;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /**
  * Standard output for results; standard error for progress, the log's warnings and the error. What
@@ -41,7 +40,9 @@ final class Console implements AutoCloseable {
     log.setLevel(Level.WARNING);
     log.addHandler(new LogLines());
     if (isTerminal) {
-      var unused = ticker.scheduleWithFixedDelay(this::tick, 2 * TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
+      var unused =
+          ticker.scheduleWithFixedDelay(
+              this::tick, 2 * TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 
@@ -89,7 +90,11 @@ final class Console implements AutoCloseable {
     if (!step.isEmpty()) {
       long seconds = Duration.ofNanos(System.nanoTime() - began).toSeconds();
       String text = Printable.of(masked(step));
-      err.print(CLEAR_LINE + seconds + " s  " + text.substring(0, Math.min(text.length(), PROGRESS_WIDTH)));
+      err.print(
+          CLEAR_LINE
+              + seconds
+              + " s  "
+              + text.substring(0, Math.min(text.length(), PROGRESS_WIDTH)));
       err.flush();
       showsProgress = true;
     }

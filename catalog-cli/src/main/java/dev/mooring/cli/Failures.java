@@ -1,9 +1,8 @@
 package dev.mooring.cli;
 
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import java.util.List;
-import java.util.Objects;
 import dev.mooring.internal.env.Throwables;
+import java.util.List;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import picocli.CommandLine.ParameterException;
 
 /** Puts a failure into one message. */
@@ -33,16 +32,12 @@ final class Failures {
       return "Out of memory. Allow more, as with MOORING_OPTS=-Xmx4g";
     }
     if (failure instanceof LinkageError) {
-      return "A class cannot be loaded (%s). Check MOORING_CLASSPATH".formatted(failure.getMessage());
+      return "A class cannot be loaded (%s). Check MOORING_CLASSPATH"
+          .formatted(failure.getMessage());
     }
     List<Throwable> causes = Throwables.chain(failure);
-    String message = messageOf(failure);
-    String root = messageOf(causes.get(causes.size() - 1));
+    String message = Throwables.briefly(failure);
+    String root = Throwables.briefly(causes.get(causes.size() - 1));
     return message.contains(root) ? message : message + " (" + root + ")";
-  }
-
-  private static String messageOf(Throwable failure) {
-    return Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
-        .replaceAll("\\s*\\R\\s*", " ");
   }
 }

@@ -1,26 +1,29 @@
 package dev.mooring.cli;
 
+import dev.mooring.MooringCatalog;
 import java.util.ArrayList;
-import org.apache.iceberg.BaseTable;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.mooring.MooringCatalog;
 import java.util.Set;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.Table;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import org.apache.iceberg.util.SnapshotUtil;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(description = "List a table's snapshots, newest first.")
 final class HistoryCommand extends CatalogCommand {
   @Parameters(paramLabel = "TABLE")
   String name = "";
 
-  @Option(names = "--limit", paramLabel = "N", description = "How many to list (default: ${DEFAULT-VALUE})")
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "How many to list (default: ${DEFAULT-VALUE})")
   int limit = 50;
 
   @Override

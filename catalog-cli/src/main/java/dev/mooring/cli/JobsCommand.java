@@ -1,13 +1,13 @@
 package dev.mooring.cli;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.mooring.LoadJob;
 import dev.mooring.MooringCatalog;
-import org.apache.iceberg.Table;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
-import picocli.CommandLine.Parameters;
+import org.apache.iceberg.Table;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(description = "List the last batch and the positions of each job that loads a table.")
 final class JobsCommand extends CatalogCommand {
@@ -21,9 +21,17 @@ final class JobsCommand extends CatalogCommand {
     List<Report> positions = new ArrayList<>();
     for (String jobName : LoadJob.namesIn(table)) {
       LoadJob job = LoadJob.of(table, jobName);
-      job.lastBatch().ifPresent(last -> batches.add(new Report().with("job", jobName).with("last-batch", last)));
+      job.lastBatch()
+          .ifPresent(
+              last -> batches.add(new Report().with("job", jobName).with("last-batch", last)));
       new TreeMap<>(job.positions())
-          .forEach((source, position) -> positions.add(new Report().with("job", jobName).with("source", source).with("position", position)));
+          .forEach(
+              (source, position) ->
+                  positions.add(
+                      new Report()
+                          .with("job", jobName)
+                          .with("source", source)
+                          .with("position", position)));
     }
     return new Report().with("batches", batches).with("positions", positions);
   }

@@ -1,21 +1,21 @@
 package dev.mooring.cli;
 
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
-
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 
 /** A report as one JSON object, in printable ASCII. */
 final class JsonReport {
   private JsonReport() {}
 
   static String of(Report report) {
-    ObjectMapper json = new ObjectMapper(new JsonFactoryBuilder().highestNonEscapedChar('~').build());
+    ObjectMapper json =
+        new ObjectMapper(new JsonFactoryBuilder().highestNonEscapedChar('~').build());
     try {
       String text = json.writerWithDefaultPrettyPrinter().writeValueAsString(plain(report));
       // Jackson never escapes this one.

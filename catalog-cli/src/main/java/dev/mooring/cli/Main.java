@@ -1,15 +1,15 @@
 package dev.mooring.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.io.PrintWriter;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Command;
-
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
 
 /** Parses the command line, and turns every failure into one message and an exit code. */
 @Command(
@@ -61,7 +61,12 @@ public final class Main {
 
   private static Exit execute(Console console, String[] arguments) {
     CommandLine parser = new CommandLine(new Main());
-    parser.getCommandSpec().version("Mooring " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "from a checkout"));
+    parser
+        .getCommandSpec()
+        .version(
+            "Mooring "
+                + Objects.requireNonNullElse(
+                    Main.class.getPackage().getImplementationVersion(), "from a checkout"));
     // Reading every command's annotations would take a good part of a short command's time.
     boolean isKnown = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
     COMMANDS.forEach(
@@ -76,7 +81,8 @@ public final class Main {
       return Exit.DONE;
     }
     if (!parsed.hasSubcommand()) {
-      throw new ParameterException(parser, "Name a command: " + String.join(", ", COMMANDS.keySet()));
+      throw new ParameterException(
+          parser, "Name a command: " + String.join(", ", COMMANDS.keySet()));
     }
     return ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(console);
   }

@@ -1,21 +1,22 @@
 package dev.mooring.cli;
 
-import java.util.ArrayList;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import dev.mooring.ingest.Compaction;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Locale;
 import dev.mooring.Maintenance;
 import dev.mooring.MaintenanceReport;
 import dev.mooring.MooringCatalog;
+import dev.mooring.ingest.Compaction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(description = "Compact tables, expire their snapshots and remove their orphan files, once.")
+@Command(
+    description = "Compact tables, expire their snapshots and remove their orphan files, once.")
 final class MaintainCommand extends CatalogCommand {
   /** In the order in which they run. */
   enum Step {
@@ -32,10 +33,17 @@ final class MaintainCommand extends CatalogCommand {
   @Parameters(arity = "1..*", paramLabel = "TABLE")
   List<String> names = new ArrayList<>();
 
-  @Option(names = "--only", split = ",", paramLabel = "STEP", description = "Some of: ${COMPLETION-CANDIDATES}")
+  @Option(
+      names = "--only",
+      split = ",",
+      paramLabel = "STEP",
+      description = "Some of: ${COMPLETION-CANDIDATES}")
   List<Step> only = new ArrayList<>();
 
-  @Option(names = "--orphan-hours", paramLabel = "N", description = "The least age of an orphan file (default: ${DEFAULT-VALUE})")
+  @Option(
+      names = "--orphan-hours",
+      paramLabel = "N",
+      description = "The least age of an orphan file (default: ${DEFAULT-VALUE})")
   int orphanHours = 72;
 
   @Option(names = "--dry-run", description = "Only say what would be done, and which files deleted")
@@ -56,7 +64,8 @@ final class MaintainCommand extends CatalogCommand {
       for (Step step : only.isEmpty() ? EnumSet.allOf(Step.class) : EnumSet.copyOf(only)) {
         console.progress(name + ": " + step);
         Report row = new Report().with("table", name).with("step", step.toString());
-        Stream.of("snapshots", "manifests", "files", "new-files", "problem").forEach(key -> row.with(key, null));
+        Stream.of("snapshots", "manifests", "files", "new-files", "problem")
+            .forEach(key -> row.with(key, null));
         try {
           take(step, catalog, name, row);
         } catch (CommitStateUnknownException unknown) {
@@ -67,7 +76,11 @@ final class MaintainCommand extends CatalogCommand {
         rows.add(row);
       }
     }
-    return new Report().with("dry-run", dryRun).with("steps", rows).with("would-delete", doomed).failingIf(hasFailed);
+    return new Report()
+        .with("dry-run", dryRun)
+        .with("steps", rows)
+        .with("would-delete", doomed)
+        .failingIf(hasFailed);
   }
 
   private void take(Step step, MooringCatalog catalog, String name, Report row) {
@@ -79,7 +92,10 @@ final class MaintainCommand extends CatalogCommand {
     }
     Maintenance real = Maintenance.of(catalog, Names.table(name));
     Maintenance maintenance = dryRun ? real.dryRun() : real;
-    MaintenanceReport done = step == Step.EXPIRY ? maintenance.run() : maintenance.removeOrphans(Duration.ofHours(orphanHours));
+    MaintenanceReport done =
+        step == Step.EXPIRY
+            ? maintenance.run()
+            : maintenance.removeOrphans(Duration.ofHours(orphanHours));
     row.with("files", done.files().size());
     if (step == Step.EXPIRY) {
       row.with("snapshots", done.expiredSnapshots()).with("manifests", done.mergedManifests());

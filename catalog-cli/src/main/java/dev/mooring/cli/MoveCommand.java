@@ -1,30 +1,39 @@
 package dev.mooring.cli;
 
-import java.util.ArrayList;
 import dev.mooring.CatalogMove;
-import java.util.stream.Collectors;
+import dev.mooring.MooringCatalog;
+import dev.mooring.MoveReport;
+import dev.mooring.MoveReport.Status;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.mooring.MooringCatalog;
-import dev.mooring.MoveReport;
-import java.nio.file.Path;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-import dev.mooring.MoveReport.Status;
-
-@Command(description = "Move namespaces, tables and views to another catalog, while their writers keep running.")
+@Command(
+    description =
+        "Move namespaces, tables and views to another catalog, while their writers keep running.")
 final class MoveCommand extends ReportCommand {
-  @Option(names = "--from", required = true, paramLabel = "FILE", description = "The source's catalog file")
+  @Option(
+      names = "--from",
+      required = true,
+      paramLabel = "FILE",
+      description = "The source's catalog file")
   Path from = Path.of("");
 
-  @Option(names = "--to", required = true, paramLabel = "FILE", description = "The target's catalog file")
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "FILE",
+      description = "The target's catalog file")
   Path to = Path.of("");
 
   @Parameters(paramLabel = "NAME", description = "A namespace, table or view (default: all)")
@@ -36,7 +45,9 @@ final class MoveCommand extends ReportCommand {
   @Option(names = "--skip-blocked", description = "Move the rest even if something cannot move")
   boolean skipBlocked;
 
-  @Option(names = "--writers-stopped", description = "Your word that nobody writes, for a source that cannot shut writers out")
+  @Option(
+      names = "--writers-stopped",
+      description = "Your word that nobody writes, for a source that cannot shut writers out")
   boolean writersStopped;
 
   @Override
@@ -56,9 +67,11 @@ final class MoveCommand extends ReportCommand {
   }
 
   /** On some backends one name can be both a namespace and a table. */
-  private static void select(CatalogMove move, MooringCatalog source, MooringCatalog target, String name) {
+  private static void select(
+      CatalogMove move, MooringCatalog source, MooringCatalog target, String name) {
     TableIdentifier table = Names.table(name);
-    boolean isNamespace = Stream.of(source, target).anyMatch(end -> end.namespaceExists(Names.namespace(name)));
+    boolean isNamespace =
+        Stream.of(source, target).anyMatch(end -> end.namespaceExists(Names.namespace(name)));
     if (isNamespace) {
       move.only(Names.namespace(name));
     }
@@ -69,7 +82,8 @@ final class MoveCommand extends ReportCommand {
 
   private Report describe(MoveReport moved) {
     Map<Status, Long> counts =
-        moved.entries().stream().collect(Collectors.groupingBy(MoveReport.Entry::status, Collectors.counting()));
+        moved.entries().stream()
+            .collect(Collectors.groupingBy(MoveReport.Entry::status, Collectors.counting()));
     Report report = new Report().with("result", resultOf(counts.keySet())).with("dry-run", dryRun);
     for (Status status : Status.values()) {
       report.with(lowerCase(status), counts.getOrDefault(status, 0L));

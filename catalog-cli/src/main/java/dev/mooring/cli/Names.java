@@ -1,17 +1,18 @@
 package dev.mooring.cli;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.apache.iceberg.catalog.Namespace;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Names as they are typed and shown: levels between dots, in backticks if they hold one. */
 final class Names {
-  private static final Pattern LEVEL = Pattern.compile("\\G(?:`((?:[^`]|``)*+)`|([^.`]++))(\\.|\\z)");
+  private static final Pattern LEVEL =
+      Pattern.compile("\\G(?:`((?:[^`]|``)*+)`|([^.`]++))(\\.|\\z)");
   private static final int LONGEST = 2000;
 
   private Names() {}
@@ -59,6 +60,7 @@ final class Names {
 
   private static RuntimeException malformed(String text) {
     return new Failures.BadInputException(
-        "'%s' is no name. Write sales.orders, with backticks around a part that holds a dot".formatted(text));
+        "'%s' is no name. Write sales.orders, with backticks around a part that holds a dot"
+            .formatted(text));
   }
 }

@@ -1,19 +1,19 @@
 package dev.mooring.cli;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.BaseTable;
 import dev.mooring.Inspection;
-import java.util.List;
 import dev.mooring.MooringCatalog;
-import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.util.SnapshotUtil;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.TableMetadata;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.util.SnapshotUtil;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(description = "Register a table by its metadata file or its directory.")
 final class RegisterCommand extends CatalogCommand {
@@ -23,13 +23,19 @@ final class RegisterCommand extends CatalogCommand {
   @Parameters(index = "1", paramLabel = "LOCATION")
   String location = "";
 
-  @Option(names = "--overwrite", description = "Take the place of a table that has the name, even a broken one")
+  @Option(
+      names = "--overwrite",
+      description = "Take the place of a table that has the name, even a broken one")
   boolean overwrite;
 
-  @Option(names = "--create-namespace", description = "Create the table's namespace if it is missing")
+  @Option(
+      names = "--create-namespace",
+      description = "Create the table's namespace if it is missing")
   boolean createNamespace;
 
-  @Option(names = "--dry-run", description = "Only say which file would be taken, and what that discards")
+  @Option(
+      names = "--dry-run",
+      description = "Only say which file would be taken, and what that discards")
   boolean dryRun;
 
   @Override
@@ -37,11 +43,14 @@ final class RegisterCommand extends CatalogCommand {
     TableIdentifier identifier = Names.table(name);
     boolean exists = catalog.tableExists(identifier);
     if (exists && !overwrite) {
-      throw new AlreadyExistsException("Table already exists: %s. To replace it, add --overwrite", name);
+      throw new AlreadyExistsException(
+          "Table already exists: %s. To replace it, add --overwrite", name);
     }
     boolean lacksNamespace = !catalog.namespaceExists(identifier.namespace());
     if (lacksNamespace && !createNamespace) {
-      throw new NoSuchNamespaceException("Namespace does not exist: %s. To create it, add --create-namespace", identifier.namespace());
+      throw new NoSuchNamespaceException(
+          "Namespace does not exist: %s. To create it, add --create-namespace",
+          identifier.namespace());
     }
     Report report = new Report().with("table", name).with("dry-run", dryRun);
     List<Snapshot> before = exists ? historyOrNone(catalog, report) : List.of();
@@ -72,10 +81,16 @@ final class RegisterCommand extends CatalogCommand {
 
   private static void describe(TableMetadata taken, List<Snapshot> before, Report report) {
     Snapshot head = taken.currentSnapshot();
-    Set<Long> kept = head == null ? Set.of() : Set.copyOf(SnapshotUtil.ancestorIds(head, taken::snapshot));
+    Set<Long> kept =
+        head == null ? Set.of() : Set.copyOf(SnapshotUtil.ancestorIds(head, taken::snapshot));
     report
         .with("metadata-file", taken.metadataFileLocation())
         .withId("snapshot", head == null ? null : head.snapshotId())
-        .with("discards", before.stream().takeWhile(old -> !kept.contains(old.snapshotId())).map(Tables::row).toList());
+        .with(
+            "discards",
+            before.stream()
+                .takeWhile(old -> !kept.contains(old.snapshotId()))
+                .map(Tables::row)
+                .toList());
   }
 }

@@ -1,11 +1,11 @@
 package dev.mooring.cli;
 
+import dev.mooring.spi.Settings;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.mooring.spi.Settings;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A command's result, in order. A value is text, a number, a flag, null, a map of text, a list of
@@ -33,7 +33,8 @@ final class Report {
   Report withProperties(Map<String, String> properties, Console console) {
     Map<String, String> masked = new TreeMap<>();
     properties.forEach(
-        (key, value) -> masked.put(key, console.masked(Settings.of("", Map.of(key, value)).redact(value))));
+        (key, value) ->
+            masked.put(key, console.masked(Settings.of("", Map.of(key, value)).redact(value))));
     return with("properties", masked);
   }
 

@@ -1,4 +1,5 @@
 package dev.mooring.cli;
+
 import picocli.CommandLine.Option;
 
 /** A command that ends with a report. */

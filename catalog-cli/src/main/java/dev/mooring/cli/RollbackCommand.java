@@ -1,30 +1,35 @@
 package dev.mooring.cli;
 
-import java.time.Instant;
-import java.util.List;
 import dev.mooring.LoadJob;
 import dev.mooring.MooringCatalog;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.mooring.Rollback;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Objects;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-
-import java.time.OffsetDateTime;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(description = "Set a table's main branch back, and say which commits that discards.")
 final class RollbackCommand extends CatalogCommand {
   static final class Goal {
-    @Option(names = "--to", paramLabel = "SNAPSHOT", description = "The id of the last snapshot to keep")
+    @Option(
+        names = "--to",
+        paramLabel = "SNAPSHOT",
+        description = "The id of the last snapshot to keep")
     @Nullable Long snapshot;
 
-    @Option(names = "--to-time", paramLabel = "TIME", description = "Keep the commits up to this time, such as 2027-01-31T14:00:00Z")
+    @Option(
+        names = "--to-time",
+        paramLabel = "TIME",
+        description = "Keep the commits up to this time, such as 2027-01-31T14:00:00Z")
     @Nullable OffsetDateTime time;
   }
 
@@ -34,7 +39,9 @@ final class RollbackCommand extends CatalogCommand {
   @ArgGroup(multiplicity = "1")
   Goal goal = new Goal();
 
-  @Option(names = "--force", description = "Win on a busy table: also discard what is committed meanwhile")
+  @Option(
+      names = "--force",
+      description = "Win on a busy table: also discard what is committed meanwhile")
   boolean force;
 
   @Option(names = "--dry-run", description = "Only say which commits would be discarded")
@@ -43,7 +50,8 @@ final class RollbackCommand extends CatalogCommand {
   @Override
   Report report(MooringCatalog catalog, Console console) {
     Table table = Tables.load(catalog, name);
-    long snapshot = goal.snapshot != null ? goal.snapshot : lastUpTo(table, Objects.requireNonNull(goal.time));
+    long snapshot =
+        goal.snapshot != null ? goal.snapshot : lastUpTo(table, Objects.requireNonNull(goal.time));
     Rollback rollback = Rollback.to(table, snapshot);
     List<Snapshot> discards = rollback.discards();
     console.progress("Rolling back " + name);
@@ -58,7 +66,15 @@ final class RollbackCommand extends CatalogCommand {
         .with("dry-run", dryRun)
         .withId("snapshot", snapshot)
         .with("discards", discards.stream().map(Tables::row).toList())
-        .with("warnings", jobs.stream().map(job -> "Job " + job + " still counts what is discarded as loaded, until it rewinds").toList());
+        .with(
+            "warnings",
+            jobs.stream()
+                .map(
+                    job ->
+                        "Job "
+                            + job
+                            + " still counts what is discarded as loaded, until it rewinds")
+                .toList());
   }
 
   private long lastUpTo(Table table, OffsetDateTime time) {
@@ -67,6 +83,7 @@ final class RollbackCommand extends CatalogCommand {
         return snapshot.snapshotId();
       }
     }
-    throw new ValidationException("Cannot roll back %s: its history does not reach back to %s", name, time);
+    throw new ValidationException(
+        "Cannot roll back %s: its history does not reach back to %s", name, time);
   }
 }

@@ -1,22 +1,22 @@
 package dev.mooring.cli;
 
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.view.BaseView;
 import dev.mooring.Inspection;
-import java.util.List;
 import dev.mooring.MooringCatalog;
-import org.apache.iceberg.catalog.Namespace;
+import java.util.List;
+import java.util.TreeMap;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.TableMetadata;
-import java.util.TreeMap;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Command;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.view.BaseView;
 import org.apache.iceberg.view.SQLViewRepresentation;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(description = "Show a table's schema, refs, size and health; or a view, or a namespace.")
 final class ShowCommand extends CatalogCommand {
@@ -31,9 +31,12 @@ final class ShowCommand extends CatalogCommand {
     }
     Namespace namespace = Names.namespace(name);
     if (!catalog.tableExists(identifier) && catalog.namespaceExists(namespace)) {
-      return new Report().with("namespace", name).withProperties(catalog.loadNamespaceMetadata(namespace), console);
+      return new Report()
+          .with("namespace", name)
+          .withProperties(catalog.loadNamespaceMetadata(namespace), console);
     }
-    return table(Tables.load(catalog, name), console).with("advice", Inspection.of(catalog).advice(identifier));
+    return table(Tables.load(catalog, name), console)
+        .with("advice", Inspection.of(catalog).advice(identifier));
   }
 
   private Report table(BaseTable table, Console console) {
@@ -45,7 +48,8 @@ final class ShowCommand extends CatalogCommand {
         .with("format-version", metadata.formatVersion())
         .with("location", table.location())
         .with("metadata-file", metadata.metadataFileLocation())
-        .with("metadata-bytes", table.io().newInputFile(metadata.metadataFileLocation()).getLength())
+        .with(
+            "metadata-bytes", table.io().newInputFile(metadata.metadataFileLocation()).getLength())
         .withTime("updated", metadata.lastUpdatedMillis())
         .with("snapshots", metadata.snapshots().size())
         .with("rows", Tables.count(current, SnapshotSummary.TOTAL_RECORDS_PROP))
@@ -53,9 +57,22 @@ final class ShowCommand extends CatalogCommand {
         .with("delete-files", Tables.count(current, SnapshotSummary.TOTAL_DELETE_FILES_PROP))
         .with("bytes", Tables.count(current, SnapshotSummary.TOTAL_FILE_SIZE_PROP))
         .with("columns", columns(table.schema()))
-        .with("partitioning", table.spec().fields().stream().map(field -> term(table, field.transform(), field.sourceId())).toList())
-        .with("sort-order", table.sortOrder().fields().stream().map(field -> term(table, field.transform(), field.sourceId()) + " " + field.direction()).toList())
-        .with("refs", new TreeMap<>(table.refs()).entrySet().stream().map(ref -> ref(ref.getKey(), ref.getValue())).toList())
+        .with(
+            "partitioning",
+            table.spec().fields().stream()
+                .map(field -> term(table, field.transform(), field.sourceId()))
+                .toList())
+        .with(
+            "sort-order",
+            table.sortOrder().fields().stream()
+                .map(
+                    field ->
+                        term(table, field.transform(), field.sourceId()) + " " + field.direction())
+                .toList())
+        .with(
+            "refs",
+            new TreeMap<>(table.refs())
+                .entrySet().stream().map(ref -> ref(ref.getKey(), ref.getValue())).toList())
         .withProperties(table.properties(), console);
   }
 
@@ -71,7 +88,8 @@ final class ShowCommand extends CatalogCommand {
             view.currentVersion().representations().stream()
                 .filter(SQLViewRepresentation.class::isInstance)
                 .map(SQLViewRepresentation.class::cast)
-                .map(query -> new Report().with("dialect", query.dialect()).with("sql", query.sql()))
+                .map(
+                    query -> new Report().with("dialect", query.dialect()).with("sql", query.sql()))
                 .toList())
         .withProperties(view.properties(), console);
   }
@@ -93,6 +111,9 @@ final class ShowCommand extends CatalogCommand {
   }
 
   private static Report ref(String name, SnapshotRef ref) {
-    return new Report().with("name", name).with("type", ref.isBranch() ? "branch" : "tag").withId("snapshot", ref.snapshotId());
+    return new Report()
+        .with("name", name)
+        .with("type", ref.isBranch() ? "branch" : "tag")
+        .withId("snapshot", ref.snapshotId());
   }
 }

@@ -1,12 +1,12 @@
 package dev.mooring.cli;
 
-import org.apache.iceberg.BaseTable;
 import dev.mooring.MooringCatalog;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 
 /** What several commands need of a table. */
 final class Tables {

@@ -2,12 +2,12 @@ package dev.mooring.cli;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A report for people: its single values first, and then each list or map as a table. */
 final class TextReport {
@@ -24,7 +24,12 @@ final class TextReport {
         .forEach(
             (key, value) -> {
               if (value instanceof Map<?, ?> map) {
-                blocks.add(titled(key, map.entrySet().stream().map(entry -> List.of(cell(entry.getKey()), cell(entry.getValue()))).toList()));
+                blocks.add(
+                    titled(
+                        key,
+                        map.entrySet().stream()
+                            .map(entry -> List.of(cell(entry.getKey()), cell(entry.getValue())))
+                            .toList()));
               } else if (value instanceof List<?> list) {
                 blocks.add(titled(key, rows(list)));
               } else if (value != null) {
@@ -41,7 +46,8 @@ final class TextReport {
     if (list.isEmpty() || !(list.get(0) instanceof Report first)) {
       return list.stream().map(line -> List.of(cell(line))).toList();
     }
-    List<Map<String, @Nullable Object>> records = list.stream().map(row -> ((Report) row).values()).toList();
+    List<Map<String, @Nullable Object>> records =
+        list.stream().map(row -> ((Report) row).values()).toList();
     List<String> columns =
         first.values().keySet().stream()
             .filter(key -> records.stream().anyMatch(row -> !cell(row.get(key)).isEmpty()))
@@ -65,7 +71,8 @@ final class TextReport {
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder(indent);
       for (int i = 0; i < row.size(); i++) {
-        line.append(row.get(i)).append(" ".repeat(2 + Math.max(0, widths[i] - row.get(i).length())));
+        line.append(row.get(i))
+            .append(" ".repeat(2 + Math.max(0, widths[i] - row.get(i).length())));
       }
       text.append(line.toString().stripTrailing()).append('\n');
     }

@@ -1,4 +1,7 @@
-/** The {@code mooring} command. Its commands, options and exit codes are public; its classes are not. */
+/**
+ * The {@code mooring} command. Its commands, options and exit codes are public; its classes are
+ * not.
+ */
 @NullMarked
 package dev.mooring.cli;
 

@@ -1,22 +1,23 @@
 package dev.mooring.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.iceberg.BaseTable;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.concurrent.Semaphore;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.TableUtil;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Test;
 
 /** The commands that change a table. */
 class ChangingTest extends CommandFixture {
@@ -26,7 +27,11 @@ class ChangingTest extends CommandFixture {
     assertThat(on("show", "sales.orders").code()).isEqualTo(1);
 
     on("register", "sales.orders", orders.location()).assertRefused(1, "--overwrite");
-    assertThat(json("register", "sales.orders", orders.location(), "--overwrite").get("replaces").asText()).contains("cannot be loaded");
+    assertThat(
+            json("register", "sales.orders", orders.location(), "--overwrite")
+                .get("replaces")
+                .asText())
+        .contains("cannot be loaded");
 
     assertThat(rowCount()).isEqualTo(20);
   }
@@ -38,19 +43,22 @@ class ChangingTest extends CommandFixture {
 
     JsonNode plan = json("register", "sales.orders", older, "--overwrite", "--dry-run");
 
-    assertThat(plan.get("discards").findValuesAsText("snapshot")).containsExactly(before.get(0).toString());
+    assertThat(plan.get("discards").findValuesAsText("snapshot"))
+        .containsExactly(before.get(0).toString());
     assertThat(history()).isEqualTo(before);
   }
 
   @Test
   void aRegistrationThatFailsLeavesNoNamespace() throws IOException {
     on("register", "new.orders", orders.location()).assertRefused(1, "--create-namespace");
-    on("register", "new.orders", folder + "/nowhere", "--create-namespace").assertRefused(1, "nowhere");
+    on("register", "new.orders", folder + "/nowhere", "--create-namespace")
+        .assertRefused(1, "nowhere");
     assertThat(catalog.listNamespaces()).containsExactly(ORDERS.namespace());
 
     json("register", "new.orders", orders.location(), "--create-namespace");
 
-    assertThat(catalog.loadTable(TableIdentifier.of("new", "orders")).uuid()).isEqualTo(orders.uuid());
+    assertThat(catalog.loadTable(TableIdentifier.of("new", "orders")).uuid())
+        .isEqualTo(orders.uuid());
   }
 
   @Test
@@ -60,15 +68,19 @@ class ChangingTest extends CommandFixture {
     JsonNode plan = json("rollback", "sales.orders", "--to", first, "--dry-run");
     assertThat(rowCount()).isEqualTo(30);
 
-    assertThat(json("rollback", "sales.orders", "--to", first).get("discards")).hasSize(2).isEqualTo(plan.get("discards"));
+    assertThat(json("rollback", "sales.orders", "--to", first).get("discards"))
+        .hasSize(2)
+        .isEqualTo(plan.get("discards"));
     assertThat(rowCount()).isEqualTo(10);
   }
 
   @Test
   void aRollbackGoesByTimeToo() throws IOException {
-    String time = Instant.ofEpochMilli(orders.snapshot(history().get(1)).timestampMillis()).toString();
+    String time =
+        Instant.ofEpochMilli(orders.snapshot(history().get(1)).timestampMillis()).toString();
 
-    on("rollback", "sales.orders", "--to-time", "2001-01-01T00:00:00+01:00").assertRefused(1, "does not reach back");
+    on("rollback", "sales.orders", "--to-time", "2001-01-01T00:00:00+01:00")
+        .assertRefused(1, "does not reach back");
     json("rollback", "sales.orders", "--to-time", time);
 
     assertThat(rowCount()).isEqualTo(20);
@@ -91,7 +103,8 @@ class ChangingTest extends CommandFixture {
       for (int i = 0; i < 20; i++) {
         commits.drainPermits();
         commits.acquireUninterruptibly(2);
-        assertThat(json("rollback", "sales.orders", "--to", first, "--force").get("discards")).isNotEmpty();
+        assertThat(json("rollback", "sales.orders", "--to", first, "--force").get("discards"))
+            .isNotEmpty();
       }
     } finally {
       isOver.set(true);
@@ -102,9 +115,14 @@ class ChangingTest extends CommandFixture {
 
   @Test
   void maintainDeletesWhatItsDryRunNamedAndKeepsEveryRow() throws IOException {
-    orders.updateProperties().set("history.expire.max-snapshot-age-ms", "1").set("maintenance.min-history-ms", "0").commit();
-    Path orphan = Files.write(folder.resolve("warehouse/sales/orders/data/orphan.parquet"), new byte[1]);
-    Files.setLastModifiedTime(orphan, FileTime.fromMillis(0));
+    orders
+        .updateProperties()
+        .set("history.expire.max-snapshot-age-ms", "1")
+        .set("maintenance.min-history-ms", "0")
+        .commit();
+    Path orphan =
+        Files.write(folder.resolve("warehouse/sales/orders/data/orphan.parquet"), new byte[1]);
+    Files.setLastModifiedTime(orphan, FileTime.from(Instant.now().minus(Duration.ofDays(4))));
     List<Path> before = files();
 
     JsonNode plan = json("maintain", "sales.orders", "--dry-run");
@@ -116,7 +134,10 @@ class ChangingTest extends CommandFixture {
 
     json("maintain", "sales.orders");
 
-    assertThat(files()).doesNotContainAnyElementsOf(named).filteredOn(file -> file.toString().endsWith(".parquet")).hasSize(1);
+    assertThat(files())
+        .doesNotContainAnyElementsOf(named)
+        .filteredOn(file -> file.toString().endsWith(".parquet"))
+        .hasSize(1);
     assertThat(rowCount()).isEqualTo(30);
     assertThat(history()).hasSize(1);
   }

@@ -1,43 +1,43 @@
 package dev.mooring.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import org.apache.iceberg.AppendFiles;
-import org.junit.jupiter.api.BeforeEach;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.io.DataWriter;
-import java.nio.file.Files;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import org.apache.iceberg.data.GenericRecord;
-import java.io.IOException;
-import org.apache.iceberg.data.IcebergGenerics;
-import java.util.List;
-import dev.mooring.LoadJob;
-import java.util.stream.LongStream;
-import java.util.Map;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import org.apache.iceberg.parquet.Parquet;
-import java.nio.file.Path;
-import dev.mooring.Range;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.util.SnapshotUtil;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Timeout;
-import java.util.TreeMap;
-import org.apache.iceberg.types.Types;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.StringWriter;
+import dev.mooring.LoadJob;
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.Range;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A catalog on SQLite, with one table to which a job has loaded rows three times. */
 @Timeout(300)
@@ -74,7 +74,8 @@ abstract class CommandFixture {
     orders = catalog.createTable(ORDERS, SCHEMA);
     for (int load = 0; load < 3; load++) {
       AppendFiles append = orders.newAppend().appendFile(rows(load * 10L, 10));
-      LoadJob.of(orders, "feed").commit(Map.of("orders-0", new Range(load * 10L, load * 10L + 10)), append);
+      LoadJob.of(orders, "feed")
+          .commit(Map.of("orders-0", new Range(load * 10L, load * 10L + 10)), append);
     }
   }
 
@@ -84,22 +85,28 @@ abstract class CommandFixture {
   }
 
   Path sqliteFile(String name) throws IOException {
-    return file(name, Map.of("backend", "jdbc", "uri", "jdbc:sqlite:" + folder.resolve(name + ".db")));
+    return file(
+        name, Map.of("backend", "jdbc", "uri", "jdbc:sqlite:" + folder.resolve(name + ".db")));
   }
 
   Path file(String name, Map<String, String> settings) throws IOException {
     Map<String, String> all = new TreeMap<>(settings);
     all.putIfAbsent("warehouse", folder.resolve("warehouse").toString());
-    return Files.write(folder.resolve(name + ".properties"), all.entrySet().stream().map(Object::toString).toList());
+    return Files.write(
+        folder.resolve(name + ".properties"),
+        all.entrySet().stream().map(Object::toString).toList());
   }
 
   /** Runs a command on the catalog. */
   Result on(String command, String... more) {
-    return run(Stream.concat(Stream.of(command, "--catalog", lake.toString()), Stream.of(more)).toArray(String[]::new));
+    return run(
+        Stream.concat(Stream.of(command, "--catalog", lake.toString()), Stream.of(more))
+            .toArray(String[]::new));
   }
 
   JsonNode json(String command, String... more) throws IOException {
-    Result result = on(command, Stream.concat(Stream.of("--json"), Stream.of(more)).toArray(String[]::new));
+    Result result =
+        on(command, Stream.concat(Stream.of("--json"), Stream.of(more)).toArray(String[]::new));
     assertThat(result.code()).as(result.toString()).isZero();
     return result.json();
   }
@@ -134,12 +141,16 @@ abstract class CommandFixture {
 
   private DataFile rows(long first, int count) throws IOException {
     DataWriter<Record> writer =
-        Parquet.writeData(orders.io().newOutputFile(orders.locationProvider().newDataLocation(first + ".parquet")))
+        Parquet.writeData(
+                orders
+                    .io()
+                    .newOutputFile(orders.locationProvider().newDataLocation(first + ".parquet")))
             .forTable(orders)
             .createWriterFunc(GenericParquetWriter::create)
             .build();
     try (writer) {
-      LongStream.range(first, first + count).forEach(id -> writer.write(GenericRecord.create(SCHEMA).copy("id", id)));
+      LongStream.range(first, first + count)
+          .forEach(id -> writer.write(GenericRecord.create(SCHEMA).copy("id", id)));
     }
     return writer.toDataFile();
   }

@@ -1,22 +1,22 @@
 package dev.mooring.cli;
 
-import java.util.Arrays;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.mooring.servers.MinioServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mooring.servers.PostgresServer;
-import dev.mooring.servers.RestServer;
-import org.apache.iceberg.TableUtil;
-import org.junit.jupiter.api.Test;
-import dev.mooring.servers.TestProxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.StringWriter;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.servers.PostgresServer;
+import dev.mooring.servers.RestServer;
+import dev.mooring.servers.TestProxy;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.TableUtil;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ErrorsTest extends CommandFixture {
@@ -36,10 +36,11 @@ class ErrorsTest extends CommandFixture {
           rollback sales.orders                 | 2 | --to
           rollback sales.orders --to latest     | 2 | latest
           rollback sales.orders --to 1          | 1 | not in the history
-          maintain sales.orders --only all      | 2 | compaction
+          maintain sales.orders --only all      | 2 | COMPACTION
           maintain sales.orders --orphan-hours 0 | 2 | --orphan-hours
           """)
-  void badInputGetsOneLineAndChangesNothing(String line, int code, String reason) throws IOException {
+  void badInputGetsOneLineAndChangesNothing(String line, int code, String reason)
+      throws IOException {
     String[] words = line.split(" ");
     List<Path> before = files();
 
@@ -54,12 +55,14 @@ class ErrorsTest extends CommandFixture {
     run("sl").assertRefused(2, "sl");
     run("ls", "--catalog", folder + "/none.properties").assertRefused(2, "none.properties");
     run("ls", "--catalog", folder.toString()).assertRefused(2, folder.toString());
-    run("ls", "--catalog", file("odd", Map.of("backend", "jbdc")).toString()).assertRefused(2, "jbdc");
+    run("ls", "--catalog", file("odd", Map.of("backend", "jbdc")).toString())
+        .assertRefused(2, "jbdc");
   }
 
   @Test
   void aWrongPasswordIsReportedAndNotShown() throws IOException {
-    Map<String, String> settings = new HashMap<>(PostgresServer.shared().newDatabase().catalogProperties());
+    Map<String, String> settings =
+        new HashMap<>(PostgresServer.shared().newDatabase().catalogProperties());
     settings.put("jdbc.password", "hunter2-hunter2");
 
     Result result = run("check", "--catalog", file("locked", settings).toString());
@@ -71,29 +74,50 @@ class ErrorsTest extends CommandFixture {
   @Test
   void checkSaysWhatToFixInStorage() throws IOException {
     Map<String, String> settings = new HashMap<>(MinioServer.shared().properties());
-    settings.putAll(Map.of("backend", "jdbc", "uri", "jdbc:sqlite:" + folder.resolve("other.db"), "warehouse", "s3://no-such-bucket/lake"));
+    settings.putAll(
+        Map.of(
+            "backend",
+            "jdbc",
+            "uri",
+            "jdbc:sqlite:" + folder.resolve("other.db"),
+            "warehouse",
+            "s3://no-such-bucket/lake"));
 
-    run("check", "--catalog", file("other", settings).toString()).assertRefused(1, "Check warehouse");
+    run("check", "--catalog", file("other", settings).toString())
+        .assertRefused(1, "Check warehouse");
   }
 
   @Test
   void anUnknownOutcomeHasACodeOfItsOwn() throws IOException {
     try (TestProxy proxy = new TestProxy(RestServer.shared().uri(), null, "Content-Type")) {
-      lake = file("rest", Map.of("backend", "rest", "uri", proxy.uri(), "commit.status-check.total-timeout-ms", "50"));
-      json("register", "sales.orders", TableUtil.metadataFileLocation(orders), "--create-namespace");
+      lake =
+          file(
+              "rest",
+              Map.of(
+                  "backend",
+                  "rest",
+                  "uri",
+                  proxy.uri(),
+                  "commit.status-check.total-timeout-ms",
+                  "50"));
+      json(
+          "register", "sales.orders", TableUtil.metadataFileLocation(orders), "--create-namespace");
       proxy.on(request -> request.is("POST", "/tables/orders"), request -> TestProxy.Response.LOST);
 
       Result result = on("rollback", "sales.orders", "--to", history().get(2).toString());
 
       assertThat(result.code()).as(result.toString()).isEqualTo(3);
-      assertThat(result.err()).doesNotContain("\tat ");
+      assertThat(result.err())
+          .contains("mooring: Cannot tell whether")
+          .doesNotContain("\tat ", "Orphan");
     }
   }
 
   @Test
   void progressIsOneLineThatTheResultClears() {
     StringWriter err = new StringWriter();
-    try (Console console = new Console(new PrintWriter(new StringWriter()), new PrintWriter(err), false)) {
+    try (Console console =
+        new Console(new PrintWriter(new StringWriter()), new PrintWriter(err), false)) {
       console.progress("Moving \033[2J");
       console.tick();
       console.print("Done");

@@ -1,19 +1,19 @@
 package dev.mooring.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.mooring.LoadJob;
-import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
-import java.nio.file.Path;
-import dev.mooring.Range;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Test;
-import org.apache.iceberg.types.Types;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mooring.LoadJob;
+import dev.mooring.Range;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Test;
 
 /** The commands that change nothing. */
 class LookingTest extends CommandFixture {
@@ -39,13 +39,19 @@ class LookingTest extends CommandFixture {
 
     assertThat(table.get("rows").asLong()).isEqualTo(30);
     assertThat(table.get("columns").findValuesAsText("type")).containsExactly("long", "string");
-    assertThat(table.get("refs").findValuesAsText("snapshot")).containsExactly(history().get(2).toString(), history().get(0).toString());
+    assertThat(table.get("refs").findValuesAsText("snapshot"))
+        .containsExactly(history().get(2).toString(), history().get(0).toString());
     assertThat(table.get("advice")).isEmpty();
   }
 
   @Test
   void showGivesAViewsQuery() throws IOException {
-    catalog.buildView(TableIdentifier.of("sales", "answer")).withSchema(SCHEMA).withDefaultNamespace(ORDERS.namespace()).withQuery("trino", "SELECT 42").create();
+    catalog
+        .buildView(TableIdentifier.of("sales", "answer"))
+        .withSchema(SCHEMA)
+        .withDefaultNamespace(ORDERS.namespace())
+        .withQuery("trino", "SELECT 42")
+        .create();
 
     assertThat(json("show", "sales.answer").findValuesAsText("sql")).containsExactly("SELECT 42");
   }
@@ -69,7 +75,8 @@ class LookingTest extends CommandFixture {
     JsonNode jobs = json("jobs", "sales.orders");
 
     assertThat(jobs.get("batches")).hasToString("[{\"job\":\"nightly\",\"last-batch\":7}]");
-    assertThat(jobs.get("positions")).hasToString("[{\"job\":\"feed\",\"source\":\"orders-0\",\"position\":30}]");
+    assertThat(jobs.get("positions"))
+        .hasToString("[{\"job\":\"feed\",\"source\":\"orders-0\",\"position\":30}]");
   }
 
   @Test
@@ -91,17 +98,26 @@ class LookingTest extends CommandFixture {
     LoadJob.of(orders, "job").commit(Map.of(HOSTILE, new Range(0, 0)), orders.newAppend());
 
     for (String command : List.of("show", "history", "jobs")) {
-      for (Result result : List.of(on(command, "sales.orders"), on(command, "--json", "sales.orders"), on(command, "sales." + HOSTILE))) {
-        assertThat(result.out() + result.err()).containsIgnoringCase("\\u001b[2J").doesNotContainPattern("[^\\n -~]");
+      for (Result result :
+          List.of(
+              on(command, "sales.orders"),
+              on(command, "--json", "sales.orders"),
+              on(command, "sales." + HOSTILE))) {
+        assertThat(result.out() + result.err())
+            .containsIgnoringCase("\\u001b[2J")
+            .doesNotContainPattern("[^\\n -~]");
       }
     }
-    assertThat(json("show", "sales.orders").get("properties").get(HOSTILE).asText()).isEqualTo(HOSTILE);
+    assertThat(json("show", "sales.orders").get("properties").get(HOSTILE).asText())
+        .isEqualTo(HOSTILE);
   }
 
   @Test
   void aSecretAmongATablesPropertiesIsMasked() {
     orders.updateProperties().set("s3.secret-access-key", "hunter2-hunter2").commit();
 
-    assertThat(on("show", "sales.orders").out()).contains("s3.secret-access-key").doesNotContain("hunter2");
+    assertThat(on("show", "sales.orders").out())
+        .contains("s3.secret-access-key")
+        .doesNotContain("hunter2");
   }
 }

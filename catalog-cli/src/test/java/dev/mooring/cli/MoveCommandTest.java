@@ -1,19 +1,19 @@
 package dev.mooring.cli;
 
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.mooring.Mooring;
-import dev.mooring.MooringCatalog;
-import java.nio.file.Path;
-import dev.mooring.servers.PostgresServer;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.servers.PostgresServer;
+import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Test;
 
 class MoveCommandTest extends CommandFixture {
   private static final int TABLES = 120;
@@ -58,12 +58,15 @@ class MoveCommandTest extends CommandFixture {
     Result result = run("move", "--from", lake.toString(), "--to", to.toString(), "sales.orders");
 
     assertThat(result.code()).isEqualTo(1);
-    assertThat(result.out()).contains("Nothing was moved").containsPattern("sales.orders +blocked +the target holds another");
+    assertThat(result.out())
+        .contains("Nothing was moved")
+        .containsPattern("sales.orders +blocked +the target holds another");
   }
 
   @Test
   void oneFileAtBothEndsIsRefused() {
-    run("move", "--from", lake.toString(), "--to", lake.toString()).assertRefused(1, "the same catalog");
+    run("move", "--from", lake.toString(), "--to", lake.toString())
+        .assertRefused(1, "the same catalog");
   }
 
   private Process start(String... arguments) throws IOException {

@@ -1,12 +1,11 @@
 package dev.mooring.ingest;
 
-import org.apache.iceberg.FileScanTask;
-import java.util.List;
-
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -48,7 +47,9 @@ public final class Compaction {
         WORK_PER_COMMIT);
   }
 
-  /** What {@link #run()} would do now, if no group of files is wholly deleted. It writes nothing. */
+  /**
+   * What {@link #run()} would do now, if no group of files is wholly deleted. It writes nothing.
+   */
   public Result dryRun() {
     table.refresh();
     List<List<FileScanTask>> groups = CompactionPlan.groups(table, any -> true, false);

@@ -93,7 +93,8 @@ final class RestNames {
     RestCall call =
         drop.kind() == Kind.VIEW
             ? RestCall.to(Endpoint.V1_DELETE_VIEW, server.paths().view(name), "drop view " + name)
-            : RestCall.to(Endpoint.V1_DELETE_TABLE, server.paths().table(name), "drop table " + name);
+            : RestCall.to(
+                Endpoint.V1_DELETE_TABLE, server.paths().table(name), "drop table " + name);
     // Some servers, such as Lakekeeper, purge unless they are told not to.
     return call.withQuery("purgeRequested", Boolean.toString(drop.purge()));
   }

@@ -1,19 +1,17 @@
 package dev.mooring.examples;
 
-import dev.mooring.CatalogMove;
-import dev.mooring.MoveReport;
-import org.apache.iceberg.catalog.Namespace;
-
 import static org.apache.iceberg.types.Types.NestedField.required;
 
 import dev.mooring.AuditBranch;
 import dev.mooring.CatalogBranches;
+import dev.mooring.CatalogMove;
 import dev.mooring.CatalogRef;
 import dev.mooring.LoadJob;
 import dev.mooring.Maintenance;
 import dev.mooring.MaintenanceReport;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
+import dev.mooring.MoveReport;
 import dev.mooring.Publication;
 import dev.mooring.Range;
 import dev.mooring.ingest.BadValueException;
@@ -32,6 +30,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;

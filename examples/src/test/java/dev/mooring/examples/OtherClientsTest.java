@@ -1,11 +1,10 @@
 package dev.mooring.examples;
 
-import dev.mooring.CatalogMove;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.mooring.AuditBranch;
+import dev.mooring.CatalogMove;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.servers.TrinoServer;

@@ -17,7 +17,10 @@ import org.apache.iceberg.catalog.Catalog;
 record CatalogPair(Catalog stock, MooringCatalog mooring, String backend) implements Closeable {
   static CatalogPair on(String server, Path folder, Map<String, String> more) {
     Map<String, String> settings = settings(server, folder, more);
-    return new CatalogPair(stock(settings), Mooring.open("lake", settings), settings.get("type").replace("hive", "hms"));
+    return new CatalogPair(
+        stock(settings),
+        Mooring.open("lake", settings),
+        settings.get("type").replace("hive", "hms"));
   }
 
   static Catalog stock(Map<String, String> settings) {

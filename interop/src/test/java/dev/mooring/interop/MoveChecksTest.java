@@ -1,47 +1,44 @@
 package dev.mooring.interop;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.mooring.CatalogMove;
-import dev.mooring.servers.Database;
-import java.util.Deque;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.mooring.Inspection;
-import java.util.List;
-import java.util.Map;
-import dev.mooring.servers.MinioServer;
-import dev.mooring.MooringCatalog;
-import dev.mooring.MoveReport;
-import org.apache.iceberg.catalog.Namespace;
-import dev.mooring.servers.NessieServer;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.mooring.servers.PostgresServer;
-import dev.mooring.servers.RestServer;
-import java.util.stream.Stream;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.TableUtil;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.mooring.servers.TestProxy;
-import org.junit.jupiter.api.Timeout;
-import java.util.UUID;
-import org.apache.iceberg.exceptions.ValidationException;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.mooring.interop.MoveTest.assertClean;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
-
-import static dev.mooring.interop.MoveTest.assertClean;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.mooring.CatalogMove;
+import dev.mooring.Inspection;
+import dev.mooring.MooringCatalog;
+import dev.mooring.MoveReport;
 import dev.mooring.MoveReport.Status;
+import dev.mooring.servers.Database;
+import dev.mooring.servers.MinioServer;
+import dev.mooring.servers.NessieServer;
+import dev.mooring.servers.PostgresServer;
+import dev.mooring.servers.RestServer;
+import dev.mooring.servers.TestProxy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.projectnessie.client.NessieClientBuilder;
 import org.projectnessie.client.api.NessieApiV2;
 import org.projectnessie.model.Branch;
@@ -91,7 +88,8 @@ class MoveChecksTest {
   void anEqualUuidIsNoProofOfAnEarlierRun() throws IOException {
     between("sqlite", "postgresql");
     target.mooring.createNamespace(namespace);
-    target.mooring.registerTable(orders, TableUtil.metadataFileLocation(source.mooring.loadTable(orders)));
+    target.mooring.registerTable(
+        orders, TableUtil.metadataFileLocation(source.mooring.loadTable(orders)));
 
     assertOnlyBlocked(move().skipBlocked().run(), orders, "the target holds it already");
     assertThat(source.mooring.tableExists(orders)).isTrue();
@@ -166,12 +164,17 @@ class MoveChecksTest {
     MooringCatalog twin = open(source.openWith(Map.of("commit.grouping", "off")));
     Namespace empty = source.newNamespace();
 
-    assertOnlyBlocked(CatalogMove.of(source.mooring, twin).only(namespace).run(), orders, "both files reach the same catalog");
+    assertOnlyBlocked(
+        CatalogMove.of(source.mooring, twin).only(namespace).run(),
+        orders,
+        "both files reach the same catalog");
     for (CatalogMove move :
         List.of(
             CatalogMove.of(source.mooring, twin).only(empty),
             CatalogMove.of(source.mooring, twin).only(namespace).skipBlocked())) {
-      assertThatThrownBy(move::run).isInstanceOf(ValidationException.class).hasMessageContaining("the same catalog");
+      assertThatThrownBy(move::run)
+          .isInstanceOf(ValidationException.class)
+          .hasMessageContaining("the same catalog");
     }
     assertThat(source.namesIn(namespace)).containsExactly("orders");
     assertThat(source.marks()).isEmpty();
@@ -186,7 +189,10 @@ class MoveChecksTest {
         request -> proxy.forward(request.at(request.uri().getRawPath() + "?purgeRequested=true")));
     MooringCatalog purging = open(source.openWith(Map.of("uri", proxy.uri())));
 
-    assertOnlyBlocked(CatalogMove.of(purging, target.mooring).only(namespace).run(), orders, "deletes files when it drops");
+    assertOnlyBlocked(
+        CatalogMove.of(purging, target.mooring).only(namespace).run(),
+        orders,
+        "deletes files when it drops");
     assertThat(Inspection.of(source.mooring).damagedFiles(orders)).isEmpty();
     assertThat(target.mooring.listNamespaces()).isEmpty();
   }
@@ -199,7 +205,10 @@ class MoveChecksTest {
         request -> request.method().equals("DELETE") && request.uri().getQuery() == null,
         request -> proxy.forward(request.at(request.uri().getRawPath() + "?purgeRequested=true")));
 
-    assertClean(CatalogMove.of(open(source.openWith(Map.of("uri", proxy.uri()))), target.mooring).only(namespace).run());
+    assertClean(
+        CatalogMove.of(open(source.openWith(Map.of("uri", proxy.uri()))), target.mooring)
+            .only(namespace)
+            .run());
 
     assertThat(Inspection.of(target.mooring).damagedFiles(orders)).isEmpty();
   }
@@ -218,7 +227,9 @@ class MoveChecksTest {
         CREATE TRIGGER forbid BEFORE DELETE ON iceberg_tables EXECUTE FUNCTION forbid()""");
 
     for (int run = 0; run < 2; run++) {
-      assertThat(move().run().entries()).extracting(MoveReport.Entry::status).containsExactly(Status.MOVED, Status.FAILED, Status.READY, Status.READY);
+      assertThat(move().run().entries())
+          .extracting(MoveReport.Entry::status)
+          .containsExactly(Status.MOVED, Status.FAILED, Status.READY, Status.READY);
     }
     assertThat(source.namesIn(namespace)).contains("b", "c");
 
@@ -247,7 +258,12 @@ class MoveChecksTest {
     proxy.on(
         request -> request.is("GET", "/v1/config"),
         request ->
-            proxy.forward(request).edited(config -> ((ArrayNode) config.get("endpoints")).removeIf(each -> each.asText().endsWith("/rename"))));
+            proxy
+                .forward(request)
+                .edited(
+                    config ->
+                        ((ArrayNode) config.get("endpoints"))
+                            .removeIf(each -> each.asText().endsWith("/rename"))));
 
     assertNeedsTheFlag(open(source.openWith(Map.of("uri", proxy.uri()))));
   }
@@ -266,7 +282,9 @@ class MoveChecksTest {
     List<Namespace> before = target.mooring.listNamespaces();
     List<Path> files = files();
 
-    assertThat(move().dryRun().entries()).extracting(MoveReport.Entry::status).containsExactly(Status.READY, Status.READY);
+    assertThat(move().dryRun().entries())
+        .extracting(MoveReport.Entry::status)
+        .containsExactly(Status.READY, Status.READY);
 
     assertThat(source.mooring.listNamespaces()).containsExactly(namespace);
     assertThat(source.namesIn(namespace)).containsExactly("orders");
@@ -279,16 +297,7 @@ class MoveChecksTest {
   void aRerunLeavesAloneWhatALateJobCreatedUnderTheOldName(int lastWrite) throws IOException {
     between("sqlite", "postgresql");
     UUID moved = source.mooring.loadTable(orders).uuid();
-    AtomicInteger left = new AtomicInteger(lastWrite);
-    Runnable failIfDue =
-        () -> {
-          if (left.get() <= 0) {
-            throw new IllegalStateException("The mover has ended");
-          }
-        };
-    MooringCatalog from = open(source.openWatched(failIfDue, left::decrementAndGet));
-    MooringCatalog to = open(target.openWatched(failIfDue, left::decrementAndGet));
-    assertThat(catchThrowable(() -> assertClean(CatalogMove.of(from, to).run()))).isNotNull();
+    assertThat(MoveSite.moveUntilKilled(source, target, namespace, lastWrite)).isTrue();
     source.newTable(namespace, "orders");
     UUID late = source.mooring.loadTable(orders).uuid();
 
@@ -332,7 +341,10 @@ class MoveChecksTest {
 
     assertThat(source.namesIn(namespace)).containsExactly("visits");
     assertThat(target.namesIn(namespace)).containsExactly("orders");
-    assertThatThrownBy(CatalogMove.of(source.mooring, target.mooring).only(TableIdentifier.of(namespace, "odrers"))::run)
+    assertThatThrownBy(
+            CatalogMove.of(source.mooring, target.mooring)
+                    .only(TableIdentifier.of(namespace, "odrers"))
+                ::run)
         .isInstanceOf(NoSuchTableException.class);
   }
 
@@ -370,14 +382,20 @@ class MoveChecksTest {
   }
 
   private void setNessieSnapshot(long snapshotId) throws IOException {
-    try (NessieApiV2 api = NessieClientBuilder.createClientBuilder(null, null).withUri(NessieServer.shared().uri()).build(NessieApiV2.class)) {
+    try (NessieApiV2 api =
+        NessieClientBuilder.createClientBuilder(null, null)
+            .withUri(NessieServer.shared().uri())
+            .build(NessieApiV2.class)) {
       Branch branch = (Branch) api.getReference().refName(source.settings.get("ref")).get();
       ContentKey key = ContentKey.of(namespace.level(0), orders.name());
-      IcebergTable held = (IcebergTable) api.getContent().reference(branch).getSingle(key).getContent();
+      IcebergTable held =
+          (IcebergTable) api.getContent().reference(branch).getSingle(key).getContent();
       api.commitMultipleOperations()
           .branch(branch)
           .commitMeta(CommitMeta.fromMessage("Go back"))
-          .operation(Operation.Put.of(key, IcebergTable.builder().from(held).snapshotId(snapshotId).build()))
+          .operation(
+              Operation.Put.of(
+                  key, IcebergTable.builder().from(held).snapshotId(snapshotId).build()))
           .commit();
     }
   }

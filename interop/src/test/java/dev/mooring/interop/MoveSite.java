@@ -1,35 +1,38 @@
 package dev.mooring.interop;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.mooring.spi.Backend;
-import dev.mooring.internal.settings.Backends;
-import org.apache.iceberg.catalog.Catalog;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.mooring.io.LocalFileIO;
-import java.util.Map;
+import dev.mooring.CatalogMove;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
-import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.internal.settings.Backends;
+import dev.mooring.io.LocalFileIO;
 import dev.mooring.servers.NessieServer;
-import java.nio.file.Path;
+import dev.mooring.spi.Backend;
+import dev.mooring.spi.Outcome;
 import dev.mooring.spi.PointerStore;
-import org.apache.iceberg.Schema;
+import dev.mooring.tck.internal.Wrappers;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Types;
-import java.util.UUID;
-import dev.mooring.tck.internal.Wrappers;
 
-import dev.mooring.spi.Outcome;
-import java.io.Closeable;
-
-/** One catalog that takes part in moves. Its tables are local files, which every backend can reach. */
+/**
+ * One catalog that takes part in moves. Its tables are local files, which every backend can reach.
+ */
 final class MoveSite implements Closeable {
-  static final Schema SCHEMA = new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
+  static final Schema SCHEMA =
+      new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
   private static final AtomicInteger NAMESPACES = new AtomicInteger();
 
   final Map<String, String> settings;
@@ -47,7 +50,7 @@ final class MoveSite implements Closeable {
     Map<String, String> all = new HashMap<>(more);
     all.put("warehouse", "file://" + folder);
     all.putIfAbsent("io-impl", LocalFileIO.class.getName());
-        if (server.equals("nessie")) {
+    if (server.equals("nessie")) {
       all.put("ref", NessieServer.shared().newBranch());
     }
     this.settings = CatalogPair.settings(server, folder, all);
@@ -65,7 +68,9 @@ final class MoveSite implements Closeable {
   /** Some servers hold one catalog, which tests share, so each name is new. */
   Namespace newNamespace() {
     Namespace namespace = Namespace.of("moved_" + NAMESPACES.incrementAndGet());
-    mooring.createNamespace(namespace, Map.of("team", "sales", "location", "file://" + folder.resolve(namespace.level(0))));
+    mooring.createNamespace(
+        namespace,
+        Map.of("team", "sales", "location", "file://" + folder.resolve(namespace.level(0))));
     return namespace;
   }
 
@@ -93,13 +98,16 @@ final class MoveSite implements Closeable {
 
   /** The names of a namespace's tables and views. */
   List<String> namesIn(Namespace namespace) {
-    return Stream.concat(mooring.listTables(namespace).stream(), mooring.listViews(namespace).stream())
+    return Stream.concat(
+            mooring.listTables(namespace).stream(), mooring.listViews(namespace).stream())
         .map(TableIdentifier::name)
         .toList();
   }
 
   List<Namespace> marks() {
-    return mooring.listNamespaces().stream().filter(namespace -> namespace.level(0).startsWith("mooring_move_")).toList();
+    return mooring.listNamespaces().stream()
+        .filter(namespace -> namespace.level(0).startsWith("mooring_move_"))
+        .toList();
   }
 
   MooringCatalog openWith(Map<String, String> more) {
@@ -108,28 +116,45 @@ final class MoveSite implements Closeable {
     return Mooring.open("lake", all);
   }
 
-  /** The same catalog, with something to do before each call to its store and after each write. */
-  MooringCatalog openWatched(Runnable beforeCall, Runnable afterWrite) {
+  /** Returns whether the move came as far as that write, after which no call reached a store. */
+  static boolean moveUntilKilled(
+      MoveSite source, MoveSite target, Namespace namespace, int lastWrite) {
+    AtomicInteger left = new AtomicInteger(lastWrite);
+    try (MooringCatalog from = source.openFor(left);
+        MooringCatalog to = target.openFor(left)) {
+      MoveTest.assertClean(CatalogMove.of(from, to).only(namespace).run());
+    } catch (RuntimeException | Error failure) {
+      if (left.get() > 0) {
+        throw failure;
+      }
+    }
+    return left.get() == 0;
+  }
+
+  private MooringCatalog openFor(AtomicInteger writesLeft) {
     Backend real = Backends.select("lake", settings).backend();
     Wrappers.Interceptor opening =
         (method, arguments) -> {
           Object result = Wrappers.call(real, method, arguments);
-          return result instanceof PointerStore store ? watched(store, beforeCall, afterWrite) : result;
+          return result instanceof PointerStore store ? mortal(store, writesLeft) : result;
         };
-    return Mooring.builder("lake", settings).backend(Wrappers.around(real, Backend.class, opening)).open();
+    return Mooring.builder("lake", settings)
+        .backend(Wrappers.around(real, Backend.class, opening))
+        .open();
   }
 
-  private static PointerStore watched(PointerStore store, Runnable beforeCall, Runnable afterWrite) {
+  private static PointerStore mortal(PointerStore store, AtomicInteger writesLeft) {
     return Wrappers.around(
         store,
         PointerStore.class,
         (method, arguments) -> {
-          if (!Set.of("traits", "close").contains(method.getName())) {
-            beforeCall.run();
+          if (writesLeft.get() == 0 && !Set.of("traits", "close").contains(method.getName())) {
+            // An exception could be taken for an outage, and waited out.
+            throw new AssertionError("The mover has been killed");
           }
           Object result = Wrappers.call(store, method, arguments);
           if (result instanceof Outcome) {
-            afterWrite.run();
+            writesLeft.decrementAndGet();
           }
           return result;
         });

@@ -1,29 +1,27 @@
 package dev.mooring.interop;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.mooring.MooringCatalog;
-import org.apache.iceberg.catalog.Namespace;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.CatalogMove;
 import dev.mooring.MoveReport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Moves from each backend and to each, beside writers. Glue is an emulator. */
 @Timeout(600)
@@ -32,23 +30,24 @@ class MoveTest {
 
   @TempDir Path folder;
 
-  /** Stands for the end of the mover's process: no later call of its reaches a store. */
-  private static final class Killed extends Error {}
-
   static Stream<Arguments> eachWay() {
     return SERVERS.stream()
-        .flatMap(server -> Stream.of(Arguments.of(server, "postgresql"), Arguments.of("postgresql", server)));
+        .flatMap(
+            server ->
+                Stream.of(Arguments.of(server, "postgresql"), Arguments.of("postgresql", server)));
   }
 
   static Stream<Arguments> otherPairs() {
     List<String> all = Stream.concat(SERVERS.stream(), Stream.of("sqlite", "mysql")).toList();
     return all.stream()
-        .flatMap(from -> all.stream().filter(to -> !to.equals(from)).map(to -> Arguments.of(from, to)));
+        .flatMap(
+            from -> all.stream().filter(to -> !to.equals(from)).map(to -> Arguments.of(from, to)));
   }
 
   @ParameterizedTest
   @MethodSource("eachWay")
-  void aMoverThatIsKilledAfterAnyWriteLosesNothingAndARerunFinishes(String from, String to) throws IOException {
+  void aMoverThatIsKilledAfterAnyWriteLosesNothingAndARerunFinishes(String from, String to)
+      throws IOException {
     killAfterEachWrite(from, to, false);
   }
 
@@ -67,14 +66,14 @@ class MoveTest {
   @ParameterizedTest
   @MethodSource("eachWay")
   void commitsThatRaceTheMoveEndUpInTheTarget(String from, String to) throws IOException {
-    moveBesideThreads(from, to, 2);
+    moveBesideThreads(from, to);
   }
 
   @Tag("all")
   @ParameterizedTest
   @MethodSource("otherPairs")
   void andBetweenAnyTwoBackends(String from, String to) throws IOException {
-    moveBesideThreads(from, to, 2);
+    moveBesideThreads(from, to);
   }
 
   private void killAfterEachWrite(String from, String to, boolean movesBack) throws IOException {
@@ -84,14 +83,17 @@ class MoveTest {
       boolean wasKilled;
       do {
         Namespace namespace = source.newNamespace();
-        MovingWriters writers = new MovingWriters(source.newTable(namespace, "orders"), source, target);
+        MovingWriters writers =
+            new MovingWriters(source.newTable(namespace, "orders"), source, target);
         if (source.hasViews() && target.hasViews()) {
           source.newView(namespace, "answer");
         }
         List<String> names = source.namesIn(namespace);
         writers.tryBoth();
 
-        wasKilled = isKilled(source, target, namespace, ++writes, writers);
+        wasKilled = MoveSite.moveUntilKilled(source, target, namespace, ++writes);
+        writers.assertInOneCatalogAtMost();
+        writers.tryBoth();
 
         MoveSite home = movesBack ? source : target;
         MoveSite left = movesBack ? target : source;
@@ -106,7 +108,12 @@ class MoveTest {
         assertThat(home.namesIn(namespace)).as("after write %s", writes).isEqualTo(names);
         assertThat(home.mooring.loadNamespaceMetadata(namespace)).containsEntry("team", "sales");
         if (names.contains("answer")) {
-          assertThat(home.mooring.loadView(TableIdentifier.of(namespace, "answer")).sqlFor("spark").sql()).contains("42");
+          assertThat(
+                  home.mooring
+                      .loadView(TableIdentifier.of(namespace, "answer"))
+                      .sqlFor("spark")
+                      .sql())
+              .contains("42");
         }
         assertThat(source.marks()).as("after write %s", writes).isEmpty();
         assertThat(target.marks()).as("after write %s", writes).isEmpty();
@@ -115,33 +122,7 @@ class MoveTest {
     }
   }
 
-  /** The writers try both catalogs where the mover dies, and one write before. */
-  private static boolean isKilled(MoveSite source, MoveSite target, Namespace namespace, int lastWrite, MovingWriters writers) {
-    AtomicInteger left = new AtomicInteger(lastWrite);
-    Runnable dieIfDue =
-        () -> {
-          if (left.get() == 0) {
-            throw new Killed();
-          }
-        };
-    Runnable afterWrite =
-        () -> {
-          if (left.decrementAndGet() < 2) {
-            writers.assertInOneCatalogAtMost();
-            writers.tryBoth();
-          }
-          dieIfDue.run();
-        };
-    try (MooringCatalog from = source.openWatched(dieIfDue, afterWrite);
-        MooringCatalog to = target.openWatched(dieIfDue, afterWrite)) {
-      assertClean(CatalogMove.of(from, to).only(namespace).run());
-      return false;
-    } catch (Killed killed) {
-      return true;
-    }
-  }
-
-  private void moveBesideThreads(String from, String to, int tables) throws IOException {
+  private void moveBesideThreads(String from, String to) throws IOException {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (MoveSite source = new MoveSite(from, folder);
         MoveSite target = new MoveSite(to, folder)) {
@@ -149,8 +130,9 @@ class MoveTest {
       List<MovingWriters> all = new ArrayList<>();
       List<CompletableFuture<Void>> running = new ArrayList<>();
       AtomicBoolean hasMoved = new AtomicBoolean();
-      for (int i = 0; i < tables; i++) {
-        MovingWriters writers = new MovingWriters(source.newTable(namespace, "t" + i), source, target);
+      for (int i = 0; i < 2; i++) {
+        MovingWriters writers =
+            new MovingWriters(source.newTable(namespace, "t" + i), source, target);
         all.add(writers);
         for (Runnable step : List.<Runnable>of(writers::tryJob, writers::tryStock)) {
           step.run();

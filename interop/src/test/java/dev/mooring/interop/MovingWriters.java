@@ -1,23 +1,24 @@
 package dev.mooring.interop;
 
-import org.apache.iceberg.AppendFiles;
-import java.util.ArrayList;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.FileScanTask;
-import java.io.IOException;
-import java.util.List;
-import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.PartitionSpec;
-import java.util.Set;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.catalog.TableIdentifier;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.LoadJob;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.CloseableIterable;
 
 /**
  * A job and a stock writer of one table, each of which tries both catalogs of a move. In the source
@@ -61,7 +62,10 @@ final class MovingWriters {
     if (target.mooring.tableExists(name)) {
       Table restarted = target.mooring.loadTable(name);
       if (lastBatch > 0) {
-        assertThat(LoadJob.of(restarted, "feed").commit(lastBatch, append(restarted, "again"))).isFalse();
+        assertThat(
+                LoadJob.of(restarted, "feed")
+                    .commit(lastBatch, append(restarted, "/data/again.parquet")))
+            .isFalse();
       }
       loadNext(restarted);
       targetHasTaken = true;
@@ -70,25 +74,30 @@ final class MovingWriters {
 
   void tryStock() {
     boolean isLate = targetHasTaken;
-    if (appendWithStock(stocksInSource)) {
+    if (appendWithStock(() -> stocksInSource)) {
       assertThat(isLate).as("the source took an append after the target had").isFalse();
     }
-    if (target.mooring.tableExists(name) && appendWithStock(target.other.loadTable(name))) {
+    if (appendWithStock(() -> target.other.loadTable(name))) {
       targetHasTaken = true;
     }
   }
 
   void assertInOneCatalogAtMost() {
-    assertThat(target.mooring.tableExists(name) && source.mooring.tableExists(name)).as("%s is in both catalogs", name).isFalse();
+    assertThat(target.mooring.tableExists(name) && source.mooring.tableExists(name))
+        .as("%s is in both catalogs", name)
+        .isFalse();
   }
 
   void assertEachCommitIsOnceIn(MoveSite site) throws IOException {
+    assertThat(acknowledged).as("the stock writer's").anyMatch(file -> !file.contains("batch"));
     List<String> found = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks = site.other.loadTable(name).newScan().planFiles()) {
       tasks.forEach(task -> found.add(task.file().location()));
     }
     assertThat(found).doesNotHaveDuplicates();
-    assertThat(found).filteredOn(file -> !doubtful.contains(file)).containsExactlyInAnyOrderElementsOf(acknowledged);
+    assertThat(found)
+        .filteredOn(file -> !doubtful.contains(file))
+        .containsExactlyInAnyOrderElementsOf(acknowledged);
   }
 
   private void loadNext(Table table) {
@@ -98,10 +107,10 @@ final class MovingWriters {
     acknowledged.add(file);
   }
 
-  private boolean appendWithStock(Table table) {
+  private boolean appendWithStock(Supplier<Table> table) {
     String file = "/data/" + UUID.randomUUID() + ".parquet";
     try {
-      append(table, file).commit();
+      append(table.get(), file).commit();
       return acknowledged.add(file);
     } catch (CommitStateUnknownException unknown) {
       doubtful.add(file);
@@ -116,7 +125,7 @@ final class MovingWriters {
         .newFastAppend()
         .appendFile(
             DataFiles.builder(PartitionSpec.unpartitioned())
-                .withPath(file.startsWith("/") ? file : "/data/" + file + ".parquet")
+                .withPath(file)
                 .withFileSizeInBytes(10)
                 .withRecordCount(1)
                 .build());

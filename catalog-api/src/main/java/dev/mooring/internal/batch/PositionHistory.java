@@ -1,12 +1,11 @@
 package dev.mooring.internal.batch;
 
-import java.util.stream.Stream;
-
 import dev.mooring.Range;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -22,7 +21,8 @@ public final class PositionHistory {
   /** Every job that has positions on main, perhaps more than once. */
   public static Stream<String> jobsOn(TableMetadata table) {
     return Stream.concat(
-        SpanText.POSITIONS.jobsIn(table.properties()), jobs(table, table.currentSnapshot()).stream());
+        SpanText.POSITIONS.jobsIn(table.properties()),
+        jobs(table, table.currentSnapshot()).stream());
   }
 
   /** What counts as loaded on main, also if another engine brought it there. */

@@ -43,6 +43,14 @@ public final class Throwables {
     return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(32).toList();
   }
 
+  /** On one line, and without the advice on appends that Iceberg adds to every unknown outcome. */
+  public static String briefly(Throwable failure) {
+    return Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
+        .replaceFirst("(?s)\\s*Cannot determine whether the commit was successful.*", "")
+        .strip()
+        .replaceAll("\\s*\\R\\s*", ". ");
+  }
+
   public static boolean isMissingFile(Throwable failure) {
     return chain(failure).stream()
         .anyMatch(

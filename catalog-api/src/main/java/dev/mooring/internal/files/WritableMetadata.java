@@ -1,8 +1,7 @@
 package dev.mooring.internal.files;
 
-import dev.mooring.internal.location.ReservedName;
-
 import dev.mooring.internal.env.Throwables;
+import dev.mooring.internal.location.ReservedName;
 import dev.mooring.spi.Metadata;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -1,25 +1,27 @@
 package dev.mooring.internal.inspection;
 
+import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.env.Throwables;
+import dev.mooring.internal.files.SnapshotReader;
+import dev.mooring.internal.files.TableFiles;
+import dev.mooring.spi.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentSkipListMap;
-import dev.mooring.internal.env.Environment;
 import java.util.HashSet;
 import java.util.List;
-import org.apache.iceberg.ManifestFile;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.mooring.spi.Settings;
-import dev.mooring.internal.files.SnapshotReader;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import dev.mooring.internal.files.TableFiles;
+import java.util.stream.Stream;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.TableMetadata;
-import dev.mooring.internal.env.Throwables;
 
-/** Reads each manifest list and manifest of one version of a table, and looks for each other file. */
+/**
+ * Reads each manifest list and manifest of one version of a table, and looks for each other file.
+ */
 final class FileCheck {
   private static final String MISSING = "missing";
 
@@ -44,7 +46,8 @@ final class FileCheck {
         table.snapshots(),
         snapshot ->
             read(
-                Objects.requireNonNullElse(snapshot.manifestListLocation(), table.metadataFileLocation()),
+                Objects.requireNonNullElse(
+                    snapshot.manifestListLocation(), table.metadataFileLocation()),
                 () -> reader.manifests(snapshot)),
         (snapshot, listed) ->
             listed.stream().filter(manifest -> seen.add(manifest.path())).forEach(manifests::add));
@@ -70,7 +73,9 @@ final class FileCheck {
       if (isSuspect.test(location)) {
         problems.put(
             location,
-            Throwables.isMissingFile(e) ? MISSING : "unreadable: " + settings.redact(e).getMessage());
+            Throwables.isMissingFile(e)
+                ? MISSING
+                : "unreadable: " + settings.redact(e).getMessage());
       }
       return List.of();
     }

@@ -1,20 +1,20 @@
 package dev.mooring.internal.inspection;
 
-import java.util.ArrayList;
-import org.apache.iceberg.io.FileIO;
 import dev.mooring.internal.maintenance.GrowthWarnings;
-import java.util.List;
 import dev.mooring.internal.retention.MaintenancePolicy;
 import dev.mooring.internal.retention.MaintenanceSettings;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.exceptions.NotFoundException;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** Judges one version of a table by its metadata file and its current manifest list. */
 record Health(TableMetadata table, FileIO io, MaintenanceSettings maintenance) {
@@ -54,7 +54,8 @@ record Health(TableMetadata table, FileIO io, MaintenanceSettings maintenance) {
     try {
       policy = maintenance.policyOf(table);
     } catch (IllegalArgumentException malformed) {
-      return Optional.of("Maintenance is off until a property is mended. " + malformed.getMessage());
+      return Optional.of(
+          "Maintenance is off until a property is mended. " + malformed.getMessage());
     }
     int count = table.snapshots().size();
     String cure;
@@ -73,6 +74,7 @@ record Health(TableMetadata table, FileIO io, MaintenanceSettings maintenance) {
   }
 
   private static long total(Snapshot snapshot, String key) {
-    return PropertyUtil.propertyAsLong(Objects.requireNonNullElse(snapshot.summary(), Map.of()), key, 0);
+    return PropertyUtil.propertyAsLong(
+        Objects.requireNonNullElse(snapshot.summary(), Map.of()), key, 0);
   }
 }

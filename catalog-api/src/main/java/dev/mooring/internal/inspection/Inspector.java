@@ -1,19 +1,19 @@
 package dev.mooring.internal.inspection;
 
-import dev.mooring.internal.store.CatalogErrors;
-import dev.mooring.internal.env.Environment;
-import dev.mooring.internal.files.FileIOs;
-import dev.mooring.spi.Kind;
 import dev.mooring.internal.commit.Lane;
 import dev.mooring.internal.commit.LaneRegistry;
-import java.util.List;
-import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.files.TableFiles;
 import dev.mooring.internal.retention.MaintenanceSettings;
-import java.util.Map;
+import dev.mooring.internal.store.CatalogErrors;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.write.NamespaceOperations;
 import dev.mooring.internal.write.Registrations;
-import dev.mooring.internal.store.StoreClient;
-import dev.mooring.internal.files.TableFiles;
+import dev.mooring.spi.Kind;
+import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Examines one catalog's storage and tables. */
@@ -39,7 +39,8 @@ public record Inspector(
     // An expiry may have deleted them meanwhile. Only what a later version still needs is lost.
     return suspects.isEmpty()
         ? suspects
-        : new FileCheck(env, files, store.settings(), suspects::containsKey).run(lane.refresh().table());
+        : new FileCheck(env, files, store.settings(), suspects::containsKey)
+            .run(lane.refresh().table());
   }
 
   public List<String> advice(TableIdentifier name) {

@@ -1,23 +1,24 @@
 package dev.mooring.internal.inspection;
 
-import java.util.Arrays;
-import org.apache.iceberg.CatalogProperties;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mooring.internal.env.Environment;
-import org.apache.iceberg.io.FileIO;
 import dev.mooring.internal.files.FileIOs;
-import java.io.IOException;
-import dev.mooring.spi.Kind;
 import dev.mooring.internal.files.MetadataFiles;
-import org.apache.iceberg.catalog.Namespace;
+import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.write.NamespaceOperations;
+import dev.mooring.spi.Kind;
+import dev.mooring.spi.StorageAccess;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Optional;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
-import dev.mooring.spi.StorageAccess;
-import dev.mooring.internal.store.StoreClient;
-import java.io.UncheckedIOException;
-import org.apache.iceberg.exceptions.ValidationException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Tries a catalog's storage settings. */
 record StorageCheck(
@@ -29,7 +30,8 @@ record StorageCheck(
         store.settings().get(CatalogProperties.WAREHOUSE_LOCATION).filter(set -> !set.isBlank());
     if (warehouse.isPresent() && !store.isManaged()) {
       String directory = fileIOs.qualify(warehouse.get());
-      return attempt("write, read and delete a file in " + directory, () -> useScratchFile(directory));
+      return attempt(
+          "write, read and delete a file in " + directory, () -> useScratchFile(directory));
     }
     return namespaces.tree(Namespace.empty()).stream()
         .flatMap(namespace -> namespaces.contents(namespace, Kind.TABLE).stream().limit(1))

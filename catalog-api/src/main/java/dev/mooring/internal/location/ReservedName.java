@@ -1,9 +1,8 @@
 package dev.mooring.internal.location;
 
 import java.util.Optional;
-import java.util.regex.Pattern;
-
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The name that a table or view has while it is moved between catalogs.

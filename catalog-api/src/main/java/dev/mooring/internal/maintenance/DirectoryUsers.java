@@ -5,13 +5,9 @@ import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.write.NamespaceOperations;
 import dev.mooring.spi.Kind;
 import dev.mooring.spi.Pointer;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Namespace;
@@ -31,7 +27,7 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
   /** One whose own directory is that one, lies in it or contains it. */
   Optional<TableIdentifier> otherThan(TableIdentifier table, String directory) {
     for (Namespace namespace : namespaces.tree(Namespace.empty())) {
-try {
+      try {
         for (Kind kind : Kind.values()) {
           for (TableIdentifier name : namespaces.contents(namespace, kind)) {
             if (placesOf(name, kind).anyMatch(place -> overlap(place, directory))
@@ -40,7 +36,7 @@ try {
             }
           }
         }
-        
+
       } catch (NoSuchNamespaceException droppedMeanwhile) {
         // It held nothing, or it could not have been dropped.
       }

@@ -1,22 +1,22 @@
 package dev.mooring.internal.move;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mooring.internal.location.ReservedName;
+import dev.mooring.spi.NamespaceEntry;
+import dev.mooring.spi.Settings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
-import dev.mooring.spi.NamespaceEntry;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.mooring.internal.location.ReservedName;
 import java.util.Set;
-import dev.mooring.spi.Settings;
-import java.util.stream.Stream;
-import org.apache.iceberg.catalog.TableIdentifier;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.ValidationException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 
 /**
  * A namespace that both catalogs have while a move between them is unfinished. It shows that they
@@ -87,7 +87,8 @@ final class Mark {
 
   /** Whether an earlier run has passed its checks. */
   boolean hasBegun() {
-    return wasInPlace && Stream.of(source, target).anyMatch(end -> propertiesIn(end).containsKey(BEGUN));
+    return wasInPlace
+        && Stream.of(source, target).anyMatch(end -> propertiesIn(end).containsKey(BEGUN));
   }
 
   void begin() {
@@ -142,7 +143,10 @@ final class Mark {
           ReservedName.parse(listed.name().name())
               .filter(reserved -> reserved.move().equals(id))
               .map(ours -> ours.isKey() ? kept.get(NAME_OF_KEY + ours.rest()) : ours.rest())
-              .ifPresent(real -> found.put(new Item(listed.kind(), beside(listed.name(), real)), listed.name()));
+              .ifPresent(
+                  real ->
+                      found.put(
+                          new Item(listed.kind(), beside(listed.name(), real)), listed.name()));
         }
       }
     }

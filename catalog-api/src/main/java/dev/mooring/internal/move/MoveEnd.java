@@ -1,27 +1,27 @@
 package dev.mooring.internal.move;
 
 import dev.mooring.internal.env.Backoff;
-import org.apache.iceberg.catalog.Catalog;
-import java.util.Comparator;
-import java.time.Duration;
 import dev.mooring.internal.env.Environment;
+import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.internal.store.StoreClient;
+import dev.mooring.internal.write.NameOperations;
+import dev.mooring.internal.write.NamespaceOperations;
+import dev.mooring.internal.write.Registrations;
 import dev.mooring.spi.Gap;
 import dev.mooring.spi.Kind;
-import java.util.List;
-import dev.mooring.internal.store.LoadedMetadata;
-import dev.mooring.internal.write.NameOperations;
-import org.apache.iceberg.catalog.Namespace;
-import dev.mooring.internal.write.NamespaceOperations;
-import java.util.Objects;
-import java.util.Optional;
-import dev.mooring.internal.write.Registrations;
 import dev.mooring.spi.RenamingStore;
 import dev.mooring.spi.Settings;
-import dev.mooring.internal.store.StoreClient;
-import java.util.stream.Stream;
-import org.apache.iceberg.catalog.TableIdentifier;
 import dev.mooring.spi.TurnStore;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
 
 /** One of the two catalogs of a move. */
@@ -51,10 +51,15 @@ public record MoveEnd(
     return renames(kind) && !store.has(Gap.UNCONDITIONAL_MOVE);
   }
 
-  /** Without a turn, writers that queue for a lock would each time commit after the rename's read. */
+  /**
+   * Without a turn, writers that queue for a lock would each time commit after the rename's read.
+   */
   void renameInTurn(Kind kind, TableIdentifier from, TableIdentifier to) {
     Optional<TurnStore.Turn> turn =
-        store.as(TurnStore.class).flatMap(turns -> store.call("take a turn", unused -> turns.takeTurn(from, TURN_PATIENCE)));
+        store
+            .as(TurnStore.class)
+            .flatMap(
+                turns -> store.call("take a turn", unused -> turns.takeTurn(from, TURN_PATIENCE)));
     try {
       names.rename(kind, from, to);
     } finally {
@@ -94,7 +99,7 @@ public record MoveEnd(
   }
 
   String explain(RuntimeException failure) {
-    return redact(Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
+    return redact(Throwables.briefly(failure));
   }
 
   /** The store's settings include the secrets that a server has handed out. */

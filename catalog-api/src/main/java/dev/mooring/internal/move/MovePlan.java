@@ -1,17 +1,17 @@
 package dev.mooring.internal.move;
 
+import dev.mooring.spi.Kind;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.mooring.spi.Kind;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.exceptions.NoSuchTableException;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 
 /**
  * What one run has to do. Making it only reads.
@@ -33,13 +33,12 @@ record MovePlan(
     Set<TableIdentifier> known = new HashSet<>(unfinished.values());
     unfinished.keySet().forEach(item -> known.add(item.name()));
     List<Item> fresh =
-        selection.itemsIn(source, target).stream().filter(item -> !known.contains(item.name())).toList();
+        selection.itemsIn(source, target).stream()
+            .filter(item -> !known.contains(item.name()))
+            .toList();
     fresh.forEach(item -> known.add(item.name()));
     List<Item> done =
-        selection.names().stream()
-            .filter(known::add)
-            .map(name -> alreadyIn(target, name))
-            .toList();
+        selection.names().stream().filter(known::add).map(name -> alreadyIn(target, name)).toList();
 
     Set<Namespace> needed = new LinkedHashSet<>();
     Stream.concat(

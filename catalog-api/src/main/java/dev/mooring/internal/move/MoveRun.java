@@ -1,28 +1,27 @@
 package dev.mooring.internal.move;
 
-import java.util.ArrayList;
+import dev.mooring.CatalogDifference.Subject;
+import dev.mooring.MoveReport;
+import dev.mooring.MoveReport.Entry;
+import dev.mooring.MoveReport.Status;
+import dev.mooring.internal.location.ReservedName;
 import dev.mooring.internal.store.CatalogErrors;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import java.util.function.Consumer;
-import java.util.HashMap;
+import dev.mooring.internal.store.NameChecks;
 import dev.mooring.spi.Kind;
+import dev.mooring.spi.NamespaceEntry;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mooring.MoveReport;
-import dev.mooring.internal.store.NameChecks;
-import org.apache.iceberg.catalog.Namespace;
-import dev.mooring.spi.NamespaceEntry;
 import java.util.Objects;
 import java.util.Optional;
-import dev.mooring.internal.location.ReservedName;
-import org.apache.iceberg.exceptions.ServiceUnavailableException;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
-
-import dev.mooring.CatalogDifference.Subject;
-import dev.mooring.MoveReport.Entry;
-import dev.mooring.MoveReport.Status;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
 
 /** One run of a move: checks everything, and then moves one thing after another. */
 public final class MoveRun {
@@ -117,7 +116,10 @@ public final class MoveRun {
       move(item, () -> begin(item));
     }
     if (mark.wasInPlace() && !has(Status.FAILED)) {
-      mark.reserved().keySet().forEach(item -> note(item, Status.FAILED, "a request of an earlier run has arrived late"));
+      mark.reserved()
+          .keySet()
+          .forEach(
+              item -> note(item, Status.FAILED, "a request of an earlier run has arrived late"));
     }
     if (!has(Status.FAILED)) {
       mark.remove();
@@ -146,7 +148,9 @@ public final class MoveRun {
     mark.forget(item.name());
   }
 
-  /** The source keeps its namespace: on some backends a drop would take a late job's table along. */
+  /**
+   * The source keeps its namespace: on some backends a drop would take a late job's table along.
+   */
   private void copy(Namespace namespace) {
     Map<String, String> properties =
         source.store().namespace(namespace).map(NamespaceEntry::properties).orElse(Map.of());
@@ -161,12 +165,14 @@ public final class MoveRun {
     target.namespaces().update(namespace, missing, Set.of());
     List<String> differing =
         properties.keySet().stream()
-            .filter(key -> existing.containsKey(key) && !existing.get(key).equals(properties.get(key)))
+            .filter(
+                key -> existing.containsKey(key) && !existing.get(key).equals(properties.get(key)))
             .sorted()
             .toList();
     if (!differing.isEmpty()) {
       warnings.add(
-          "The target's namespace %s keeps its own %s".formatted(namespace, String.join(", ", differing)));
+          "The target's namespace %s keeps its own %s"
+              .formatted(namespace, String.join(", ", differing)));
     }
   }
 
@@ -192,7 +198,9 @@ public final class MoveRun {
       Entry entry = entries.get(item);
       if (ReservedName.parse(item.name().name()).isEmpty()
           && (entry == null || entry.status() == Status.MOVED)) {
-        warnings.add(item.name() + " was created in the source during the move, and stays there. It may share a moved table's files or directory, so never purge it");
+        warnings.add(
+            item.name()
+                + " was created in the source during the move, and stays there. It may share a moved table's files or directory, so never purge it");
       }
     }
   }
@@ -218,7 +226,11 @@ public final class MoveRun {
         what,
         what instanceof Item item
             ? new Entry(Subject.valueOf(item.kind().name()), item.name(), status, reason)
-            : new Entry(Subject.NAMESPACE, TableIdentifier.of(((Namespace) what).levels()), status, reason));
+            : new Entry(
+                Subject.NAMESPACE,
+                TableIdentifier.of(((Namespace) what).levels()),
+                status,
+                reason));
   }
 
   private boolean isReady(Object what) {

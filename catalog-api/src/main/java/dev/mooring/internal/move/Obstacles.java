@@ -1,17 +1,17 @@
 package dev.mooring.internal.move;
 
-import dev.mooring.spi.BranchingStore;
-import dev.mooring.internal.store.CatalogErrors;
-import org.apache.iceberg.io.FileIO;
-import dev.mooring.spi.Kind;
-import dev.mooring.internal.store.LoadedMetadata;
-import org.apache.iceberg.catalog.Namespace;
-import java.util.Optional;
 import dev.mooring.internal.location.ReservedName;
-import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import dev.mooring.internal.store.CatalogErrors;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.spi.BranchingStore;
+import dev.mooring.spi.Kind;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import org.apache.iceberg.io.FileIO;
 
 /** Finds why something cannot move. It only reads. */
 final class Obstacles {
@@ -35,7 +35,8 @@ final class Obstacles {
       Optional<String> objection = target.store().objection(step);
       // A backend serves what others have created, but may also find it by another spelling.
       if (objection.isPresent()
-          && !(target.store().exists(step) && target.namespaces().children(parent).contains(step))) {
+          && !(target.store().exists(step)
+              && target.namespaces().children(parent).contains(step))) {
         return Optional.of("the target refuses the namespace " + step + ": " + objection.get());
       }
       parent = step;

@@ -1,19 +1,19 @@
 package dev.mooring.internal.move;
 
-import dev.mooring.spi.BranchingStore;
 import dev.mooring.CatalogRef;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.mooring.spi.Kind;
 import dev.mooring.internal.store.LoadedMetadata;
-import java.util.Map;
+import dev.mooring.internal.store.StoreClient;
+import dev.mooring.spi.BranchingStore;
+import dev.mooring.spi.Kind;
 import dev.mooring.spi.Metadata;
-import org.apache.iceberg.catalog.Namespace;
-import java.util.Optional;
 import dev.mooring.spi.Pointer;
 import dev.mooring.spi.PointerStore;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import dev.mooring.internal.store.StoreClient;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** The tables and views on a source's other catalog-wide branches and tags, under any name. */
@@ -58,7 +58,11 @@ final class OtherRefs {
         Pointer pointer = other.load(name, kind).orElse(null);
         if (pointer != null && seen.add(pointer.location())) {
           refs.putIfAbsent(folderOf(pointer.location()), ref);
-          source.store().tryRead(pointer).map(Metadata::uuid).ifPresent(id -> refs.putIfAbsent(id, ref));
+          source
+              .store()
+              .tryRead(pointer)
+              .map(Metadata::uuid)
+              .ifPresent(id -> refs.putIfAbsent(id, ref));
         }
       }
     }

@@ -2,17 +2,17 @@ package dev.mooring.internal.move;
 
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.spi.Kind;
+import dev.mooring.spi.Pointer;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.mooring.spi.Pointer;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.types.Types;
 
 /**
  * Moves an empty table or view within the mark. Nothing else tells whether a server renames, keeps
@@ -71,7 +71,12 @@ final class Rehearsal {
 
   private void create(Kind kind, TableIdentifier name, @Nullable String directory) {
     if (kind == Kind.TABLE) {
-      source.tables().buildTable(name, SCHEMA).withLocation(directory).withProperties(IMPATIENT).create();
+      source
+          .tables()
+          .buildTable(name, SCHEMA)
+          .withLocation(directory)
+          .withProperties(IMPATIENT)
+          .create();
     } else {
       source
           .views()

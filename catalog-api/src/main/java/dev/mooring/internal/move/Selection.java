@@ -3,9 +3,9 @@ package dev.mooring.internal.move;
 import dev.mooring.spi.Kind;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.apache.iceberg.catalog.Namespace;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /**

@@ -1,20 +1,20 @@
 package dev.mooring.internal.move;
 
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import dev.mooring.internal.store.CatalogErrors;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import dev.mooring.spi.Kind;
-import dev.mooring.internal.store.LoadedMetadata;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.mooring.spi.Metadata;
 import dev.mooring.internal.files.MetadataFiles;
+import dev.mooring.internal.store.CatalogErrors;
+import dev.mooring.internal.store.LoadedMetadata;
+import dev.mooring.spi.Kind;
+import dev.mooring.spi.Metadata;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Moves one table or view in four writes: a rename to its reserved name fences it in the source;
@@ -109,7 +109,9 @@ final class Transfer {
         kind == Kind.VIEW
             ? last.metadata()
             : new Metadata.OfTable(
-                TableMetadata.buildFrom(last.table()).removeProperties(Set.of(inSource.name())).build());
+                TableMetadata.buildFrom(last.table())
+                    .removeProperties(Set.of(inSource.name()))
+                    .build());
     return MetadataFiles.write(
         source.store().io(last.pointer()), copy, last.location(), source.env().newUuid());
   }

@@ -1,4 +1,6 @@
-/** Internal: moves namespaces, tables and views from one catalog to another, beside their writers. */
+/**
+ * Internal: moves namespaces, tables and views from one catalog to another, beside their writers.
+ */
 @NullMarked
 package dev.mooring.internal.move;
 

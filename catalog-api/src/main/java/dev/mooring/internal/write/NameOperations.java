@@ -1,7 +1,5 @@
 package dev.mooring.internal.write;
 
-import java.util.function.Predicate;
-
 import dev.mooring.internal.env.Throwables;
 import dev.mooring.internal.files.WritableMetadata;
 import dev.mooring.internal.store.CatalogErrors;
@@ -18,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -96,7 +95,9 @@ public final class NameOperations {
     return drop(name, kind, purge, any -> true);
   }
 
-  /** Drops without a purge. Returns false, with nothing changed, if the name is not at that file. */
+  /**
+   * Drops without a purge. Returns false, with nothing changed, if the name is not at that file.
+   */
   public boolean dropIfAt(TableIdentifier name, Kind kind, String location) {
     return drop(name, kind, false, pointer -> pointer.location().equals(location));
   }
@@ -106,7 +107,8 @@ public final class NameOperations {
     return writer.reports().watch(what, List.of(name), () -> drop(name, kind, purge, wanted, what));
   }
 
-  private boolean drop(TableIdentifier name, Kind kind, boolean purge, Predicate<Pointer> wanted, String what) {
+  private boolean drop(
+      TableIdentifier name, Kind kind, boolean purge, Predicate<Pointer> wanted, String what) {
     return retry(
         what,
         earlier -> {

@@ -1,8 +1,5 @@
 package dev.mooring.internal.write;
 
-import java.util.Comparator;
-import java.util.LinkedHashSet;
-
 import dev.mooring.internal.store.CatalogErrors;
 import dev.mooring.internal.store.StoreClient;
 import dev.mooring.spi.Feature;
@@ -13,6 +10,8 @@ import dev.mooring.spi.Outcome;
 import dev.mooring.spi.PointerStore;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +52,8 @@ public final class NamespaceOperations {
   private void addTree(Namespace top, Set<Namespace> found) {
     List<Namespace> children = children(top);
     if (found.add(top)) {
-      for (Namespace child : children.stream().sorted(Comparator.comparing(Namespace::toString)).toList()) {
+      for (Namespace child :
+          children.stream().sorted(Comparator.comparing(Namespace::toString)).toList()) {
         try {
           addTree(child, found);
         } catch (NoSuchNamespaceException droppedMeanwhile) {

@@ -1,7 +1,5 @@
 package dev.mooring.internal.write;
 
-import org.apache.iceberg.exceptions.NotFoundException;
-
 import dev.mooring.internal.files.FileIOs;
 import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.registration.TableDirectory;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 
 /** Registers tables and views that exist in storage. It writes and deletes no file. */
@@ -45,7 +44,10 @@ public final class Registrations {
     String location = fileIOs.qualify(given);
     return find(Kind.TABLE, location)
         .content()
-        .orElseThrow(() -> new NotFoundException("Cannot find %s with this catalog's storage settings", location))
+        .orElseThrow(
+            () ->
+                new NotFoundException(
+                    "Cannot find %s with this catalog's storage settings", location))
         .asTable();
   }
 
