@@ -33,6 +33,7 @@ final class Console implements AutoCloseable {
   private volatile String step = "";
   private boolean showsProgress;
 
+  @SuppressWarnings("FutureReturnValueIgnored")
   Console(PrintWriter out, PrintWriter err, boolean isTerminal) {
     this.out = out;
     this.err = err;
@@ -40,9 +41,9 @@ final class Console implements AutoCloseable {
     log.setLevel(Level.WARNING);
     log.addHandler(new LogLines());
     if (isTerminal) {
-      var unused =
-          ticker.scheduleWithFixedDelay(
-              this::tick, 2 * TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
+
+      ticker.scheduleWithFixedDelay(
+          this::tick, 2 * TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 

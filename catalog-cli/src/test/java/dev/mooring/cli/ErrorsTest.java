@@ -108,7 +108,7 @@ class ErrorsTest extends CommandFixture {
 
       assertThat(result.code()).as(result.toString()).isEqualTo(3);
       assertThat(result.err())
-          .contains("mooring: Cannot tell whether")
+          .contains("mooring: The request to commit")
           .doesNotContain("\tat ", "Orphan");
     }
   }

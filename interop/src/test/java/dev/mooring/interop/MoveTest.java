@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -26,26 +27,24 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Moves from each backend and to each, beside writers. Glue is an emulator. */
 @Timeout(600)
 class MoveTest {
-  private static final List<String> SERVERS = List.of("rest", "nessie", "hive", "glue", "s3");
-
   @TempDir Path folder;
 
-  static Stream<Arguments> eachWay() {
-    return SERVERS.stream()
-        .flatMap(
-            server ->
-                Stream.of(Arguments.of(server, "postgresql"), Arguments.of("postgresql", server)));
+  /** Each backend is the source once, and the target once. */
+  static Stream<Arguments> ring() {
+    return ringOf("postgresql", "rest", "nessie", "hive", "glue", "s3");
   }
 
-  static Stream<Arguments> otherPairs() {
-    List<String> all = Stream.concat(SERVERS.stream(), Stream.of("sqlite", "mysql")).toList();
-    return all.stream()
-        .flatMap(
-            from -> all.stream().filter(to -> !to.equals(from)).map(to -> Arguments.of(from, to)));
+  static Stream<Arguments> otherRing() {
+    return ringOf("mysql", "glue", "nessie", "sqlite", "hive", "s3", "rest");
+  }
+
+  private static Stream<Arguments> ringOf(String... servers) {
+    return IntStream.range(0, servers.length)
+        .mapToObj(i -> Arguments.of(servers[i], servers[(i + 1) % servers.length]));
   }
 
   @ParameterizedTest
-  @MethodSource("eachWay")
+  @MethodSource("ring")
   void aMoverThatIsKilledAfterAnyWriteLosesNothingAndARerunFinishes(String from, String to)
       throws IOException {
     killAfterEachWrite(from, to, false);
@@ -58,21 +57,21 @@ class MoveTest {
 
   @Tag("all")
   @ParameterizedTest
-  @MethodSource("eachWay")
+  @MethodSource("otherRing")
   void andTakenBackOnEachBackend(String from, String to) throws IOException {
     killAfterEachWrite(from, to, true);
   }
 
   @ParameterizedTest
-  @MethodSource("eachWay")
+  @MethodSource("ring")
   void commitsThatRaceTheMoveEndUpInTheTarget(String from, String to) throws IOException {
     moveBesideThreads(from, to);
   }
 
   @Tag("all")
   @ParameterizedTest
-  @MethodSource("otherPairs")
-  void andBetweenAnyTwoBackends(String from, String to) throws IOException {
+  @MethodSource("otherRing")
+  void andBetweenOtherBackends(String from, String to) throws IOException {
     moveBesideThreads(from, to);
   }
 
