@@ -71,7 +71,8 @@ public final class PublishRules {
 
   public void rewind(String job) {
     long held = survivingBatch(job);
-    if (table.count(job) != held) {
+    // The count is lower if another engine's expiry has made a branch forget its batch.
+    if (table.count(job) > held) {
       reset(job, held);
     }
   }
