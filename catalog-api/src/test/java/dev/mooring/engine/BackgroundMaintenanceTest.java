@@ -42,6 +42,16 @@ class BackgroundMaintenanceTest extends MaintenanceFixture {
   }
 
   @Test
+  void aMergeThatNoCommitFollowsLeavesNoSnapshotTooMany() {
+    reopen(TIGHT);
+    appendMany(orders(), 16);
+
+    Caller.await("they are merged", () -> unmergedOf(16) == 0);
+    Caller.await("three snapshots are left", () -> snapshotCount() == 3);
+    assertThat(manifests()).hasSize(1);
+  }
+
+  @Test
   void historyThatWasTooYoungGoesLaterWithoutAnotherCommit() {
     appendMany(orders(ENABLED, "true", MAX_SNAPSHOTS, "1", MIN_HISTORY, "300"), 3);
     Caller.await("one snapshot is left", () -> snapshotCount() == 1);

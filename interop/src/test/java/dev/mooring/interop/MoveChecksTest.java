@@ -50,6 +50,9 @@ import org.projectnessie.model.Operation;
 /** What a move refuses, and what it leaves alone. Glue is an emulator. */
 @Timeout(300)
 class MoveChecksTest {
+  /** After three writes for the mark, one for the namespace, and the fence. */
+  private static final int REGISTRATION = 6;
+
   @TempDir Path folder;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private MoveSite source;
@@ -293,7 +296,7 @@ class MoveChecksTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {5, 6, 7, 8})
+  @ValueSource(ints = {REGISTRATION - 1, REGISTRATION, REGISTRATION + 1, REGISTRATION + 2})
   void aRerunLeavesAloneWhatALateJobCreatedUnderTheOldName(int lastWrite) throws IOException {
     between("sqlite", "postgresql");
     UUID moved = source.mooring.loadTable(orders).uuid();
@@ -307,6 +310,35 @@ class MoveChecksTest {
     assertThat(source.mooring.loadTable(orders).uuid()).isEqualTo(late);
     assertThat(source.namesIn(namespace)).containsExactly("orders");
     assertThat(report.toString()).containsAnyOf("stays there", "holds another table");
+  }
+
+  @Test
+  void anotherEnginesCommitToTheReservedNameIsCarriedOver() throws IOException {
+    between("sqlite", "postgresql");
+    MoveSite.moveUntilKilled(source, target, namespace, REGISTRATION);
+    TableIdentifier reserved = source.mooring.listTables(namespace).get(0);
+    assertThat(target.mooring.tableExists(reserved)).isTrue();
+
+    assertThatThrownBy(() -> source.mooring.loadTable(reserved).newAppend().commit())
+        .hasMessageContaining("reserved for a move");
+    source.other.loadTable(reserved).updateProperties().set("late", "yes").commit();
+
+    assertClean(move().run());
+    assertThat(target.mooring.loadTable(orders).properties()).containsEntry("late", "yes");
+  }
+
+  @Test
+  void aTableThatAJobCreatesInTheTargetTooEarlyIsNotReplaced() throws IOException {
+    between("sqlite", "postgresql");
+    UUID moved = source.mooring.loadTable(orders).uuid();
+    MoveSite.moveUntilKilled(source, target, namespace, REGISTRATION);
+    target.newTable(namespace, "orders");
+
+    assertThat(move().run().toString()).contains("FAILED", "somebody has created");
+
+    target.mooring.renameTable(orders, TableIdentifier.of(namespace, "early"));
+    assertClean(move().run());
+    assertThat(target.mooring.loadTable(orders).uuid()).isEqualTo(moved);
   }
 
   @Test

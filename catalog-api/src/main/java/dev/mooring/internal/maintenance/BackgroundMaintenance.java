@@ -2,6 +2,7 @@ package dev.mooring.internal.maintenance;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.mooring.MaintenanceReport;
 import dev.mooring.internal.commit.CommitObserver;
 import dev.mooring.internal.commit.CommitPart;
 import dev.mooring.internal.commit.Lane;
@@ -111,7 +112,12 @@ public final class BackgroundMaintenance implements CommitObserver, AutoCloseabl
     private Agenda.Next attempt(Step step, AtomicInteger failures) {
       try {
         AtomicReference<Agenda.Next> next = new AtomicReference<>();
-        upkeep.reporting(key.name(), false, tally -> next.set(take(step, tally)));
+        MaintenanceReport done =
+            upkeep.reporting(key.name(), false, tally -> next.set(take(step, tally)));
+        if (done.mergedManifests() > 0) {
+          // That made a snapshot, and perhaps no commit follows it.
+          chores.forEach(Agenda.Chore::request);
+        }
         failures.set(0);
         return Objects.requireNonNull(next.get());
       } catch (Throwable failure) {
