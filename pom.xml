@@ -318,6 +318,8 @@
               <LC_ALL>C.UTF-8</LC_ALL>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <!-- Keeps a client that is given no endpoint on loopback, at a closed port. -->
+              <AWS_ENDPOINT_URL>http://127.0.0.1:9</AWS_ENDPOINT_URL>
               <AWS_REGION>us-east-1</AWS_REGION>
               <AWS_ACCESS_KEY_ID>dummy-access-key</AWS_ACCESS_KEY_ID>
               <AWS_SECRET_ACCESS_KEY>dummy-secret-key</AWS_SECRET_ACCESS_KEY>

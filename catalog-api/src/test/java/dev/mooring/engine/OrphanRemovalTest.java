@@ -127,6 +127,12 @@ class OrphanRemovalTest extends MaintenanceFixture {
   }
 
   @Test
+  void soIsAnyWhileAnotherTableCannotBeLoaded() {
+    write(metadata(rival.createTable(RENAMED, SCHEMA)).metadataFileLocation(), "damaged");
+    assertRefused("sales.renamed cannot be loaded");
+  }
+
+  @Test
   void soIsOneThatHoldsATableOfNoCatalog() {
     catalog.buildTable(RENAMED, SCHEMA).withLocation(table.location()).create();
     catalog.dropTable(RENAMED, false);

@@ -132,5 +132,7 @@ class ConnectionTest extends OnMetastore {
     Table loaded = closeLater(Mooring.open(file)).loadTable(table);
     assertThat(loaded.location()).startsWith(HiveServer.WAREHOUSE + "/" + placed + ".db/events-");
     assertThat(loaded.currentSnapshot().allManifests(loaded.io())).hasSize(1);
+    // The other tests of this metastore cannot reach MinIO.
+    trino.dropTable(table, false);
   }
 }

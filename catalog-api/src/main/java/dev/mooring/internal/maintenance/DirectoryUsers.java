@@ -14,6 +14,7 @@ import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.exceptions.ValidationException;
 
 /** Searches a whole catalog for the tables and views that write into a directory. */
 record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
@@ -30,13 +31,12 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
       try {
         for (Kind kind : Kind.values()) {
           for (TableIdentifier name : namespaces.contents(namespace, kind)) {
-            if (placesOf(name, kind).anyMatch(place -> overlap(place, directory))
+            if (placesOf(name, kind, table).anyMatch(place -> overlap(place, directory))
                 && !isSameName(name, table)) {
               return Optional.of(name);
             }
           }
         }
-
       } catch (NoSuchNamespaceException droppedMeanwhile) {
         // It held nothing, or it could not have been dropped.
       }
@@ -51,7 +51,7 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
             && !namespaces.contents(table.namespace(), Kind.TABLE).contains(table));
   }
 
-  private Stream<String> placesOf(TableIdentifier name, Kind kind) {
+  private Stream<String> placesOf(TableIdentifier name, Kind kind, TableIdentifier asker) {
     try {
       return store.load(name, kind, null).stream()
           .flatMap(
@@ -63,6 +63,12 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
                           .filter(Objects::nonNull)));
     } catch (NotFoundException lostItsMetadata) {
       return store.pointer(name, kind).map(Pointer::location).stream();
+    } catch (RuntimeException e) {
+      throw new ValidationException(
+          store.settings().redact(e),
+          "Cannot remove the orphan files of %s: %s cannot be loaded, and may use its directory too. Nothing was deleted",
+          asker,
+          name);
     }
   }
 

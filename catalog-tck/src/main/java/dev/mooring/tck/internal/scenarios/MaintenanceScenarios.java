@@ -120,8 +120,12 @@ final class MaintenanceScenarios {
     }
     try {
       assertThat(maintenance.removeOrphans().files()).as("deleted files").isEmpty();
-    } catch (ForbiddenException hidden) {
-      run.can().need(false, "the login may not read every table of the catalog");
+    } catch (ForbiddenException | ValidationException refusal) {
+      if (refusal instanceof ValidationException
+          && !String.valueOf(refusal.getMessage()).contains("cannot be loaded")) {
+        throw refusal;
+      }
+      run.can().need(false, "this login cannot read every table of the catalog");
     }
   }
 
