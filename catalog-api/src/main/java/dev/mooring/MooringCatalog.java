@@ -3,7 +3,9 @@ package dev.mooring;
 import dev.mooring.internal.Engine;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.env.SystemEnvironment;
+import dev.mooring.internal.inspection.Inspector;
 import dev.mooring.internal.maintenance.Upkeep;
+import dev.mooring.internal.move.MoveEnd;
 import dev.mooring.internal.settings.Backends;
 import dev.mooring.internal.settings.HadoopValues;
 import dev.mooring.internal.store.CatalogErrors;
@@ -282,6 +284,24 @@ public final class MooringCatalog
 
   Upkeep upkeep() {
     return engine().upkeep();
+  }
+
+  Inspector inspector() {
+    return engine().inspector();
+  }
+
+  MoveEnd moveEnd() {
+    Engine open = engine();
+    return new MoveEnd(
+        this,
+        this,
+        open.env(),
+        open.settings(),
+        open.store(),
+        open.fileIOs(),
+        open.names(),
+        open.registrations(),
+        open.namespaces());
   }
 
   private Engine engine() {

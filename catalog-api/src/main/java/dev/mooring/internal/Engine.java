@@ -7,6 +7,7 @@ import dev.mooring.internal.commit.Submissions;
 import dev.mooring.internal.env.Environment;
 import dev.mooring.internal.files.FileCache;
 import dev.mooring.internal.files.FileIOs;
+import dev.mooring.internal.inspection.Inspector;
 import dev.mooring.internal.maintenance.BackgroundMaintenance;
 import dev.mooring.internal.maintenance.Upkeep;
 import dev.mooring.internal.request.RequestedCommits;
@@ -55,6 +56,7 @@ public record Engine(
     ViewLookup views,
     RequestedCommits requests,
     Upkeep upkeep,
+    Inspector inspector,
     Deque<Runnable> closers)
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -102,6 +104,7 @@ public record Engine(
       closers.push(background::close);
       closers.push(submissions::close);
       loop.observeWith(background);
+      Registrations registrations = new Registrations(store, writer, fileIOs);
       return new Engine(
           env,
           settings,
@@ -110,12 +113,13 @@ public record Engine(
           fileIOs,
           new NewLocations(env, store, settings, fileIOs),
           new NameOperations(store, writer),
-          new Registrations(store, writer, fileIOs),
+          registrations,
           namespaces,
           tables,
           new ViewLookup(settings, store, fileIOs, lanes, commits),
           new RequestedCommits(env, store, fileIOs, lanes, commits),
           upkeep,
+          new Inspector(env, store, fileIOs, lanes, maintenance, namespaces, registrations),
           closers);
     } catch (Throwable failure) {
       closeAll(closers, settings);

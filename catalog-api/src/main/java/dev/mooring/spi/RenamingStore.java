@@ -11,6 +11,13 @@ public interface RenamingStore extends PointerStore {
   Outcome rename(Rename rename);
 
   /**
+   * False for a server that turns out not to offer it. A move between catalogs then does without.
+   */
+  default boolean renames(Kind kind) {
+    return true;
+  }
+
+  /**
    * One conditional rename.
    *
    * @param id unique to this rename and the same on a resend

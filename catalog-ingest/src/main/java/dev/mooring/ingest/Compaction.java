@@ -1,9 +1,11 @@
 package dev.mooring.ingest;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
 
@@ -43,6 +45,15 @@ public final class Compaction {
         Runtime.getRuntime().maxMemory() / 8,
         Thread.currentThread()::isInterrupted,
         WORK_PER_COMMIT);
+  }
+
+  /**
+   * What {@link #run()} would do now, if no group of files is wholly deleted. It writes nothing.
+   */
+  public Result dryRun() {
+    table.refresh();
+    List<List<FileScanTask>> groups = CompactionPlan.groups(table, any -> true, false);
+    return new Result(groups.stream().mapToInt(List::size).sum(), groups.size());
   }
 
   /** For frequent runs: leaves a file alone until there is as much again to pack with it. */

@@ -153,6 +153,11 @@ class RestStore implements CheckingStore, RenamingStore, HandOverStore {
   }
 
   @Override
+  public boolean renames(Kind kind) {
+    return server.offers(kind == Kind.TABLE ? Endpoint.V1_RENAME_TABLE : Endpoint.V1_RENAME_VIEW);
+  }
+
+  @Override
   public List<TableIdentifier> list(Namespace namespace, Kind kind) {
     return listings.contents(namespace, kind);
   }

@@ -4,12 +4,14 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 
 import dev.mooring.AuditBranch;
 import dev.mooring.CatalogBranches;
+import dev.mooring.CatalogMove;
 import dev.mooring.CatalogRef;
 import dev.mooring.LoadJob;
 import dev.mooring.Maintenance;
 import dev.mooring.MaintenanceReport;
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
+import dev.mooring.MoveReport;
 import dev.mooring.Publication;
 import dev.mooring.Range;
 import dev.mooring.ingest.BadValueException;
@@ -29,6 +31,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -134,6 +137,11 @@ final class Snippets {
     MaintenanceReport done = maintenance.run();
     List<String> orphans = maintenance.dryRun().removeOrphans().files();
     return done + "; orphans: " + orphans;
+  }
+
+  static MoveReport move(MooringCatalog source, MooringCatalog target) {
+    MoveReport report = CatalogMove.of(source, target).only(Namespace.of("sales")).run();
+    return report;
   }
 
   static void serve() throws InterruptedException {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -16,6 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PositionHistory {
   private PositionHistory() {}
+
+  /** Every job that has positions on main, perhaps more than once. */
+  public static Stream<String> jobsOn(TableMetadata table) {
+    return Stream.concat(
+        SpanText.POSITIONS.jobsIn(table.properties()),
+        jobs(table, table.currentSnapshot()).stream());
+  }
 
   /** What counts as loaded on main, also if another engine brought it there. */
   public static Spans counted(TableMetadata table, String job) {

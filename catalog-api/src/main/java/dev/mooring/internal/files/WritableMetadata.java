@@ -1,6 +1,7 @@
 package dev.mooring.internal.files;
 
 import dev.mooring.internal.env.Throwables;
+import dev.mooring.internal.location.ReservedName;
 import dev.mooring.spi.Metadata;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -25,6 +26,10 @@ public final class WritableMetadata {
   private WritableMetadata() {}
 
   public static void check(TableIdentifier name, Metadata metadata) {
+    ValidationException.check(
+        ReservedName.parse(name.name()).isEmpty(),
+        "Cannot write %s: that name is reserved for a move between catalogs. Finish the move",
+        name);
     if (metadata instanceof Metadata.OfView of) {
       checkParses(
           name, () -> ViewMetadataParser.read(asFile(ViewMetadataParser.toJson(of.view()))));

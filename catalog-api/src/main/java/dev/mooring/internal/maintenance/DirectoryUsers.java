@@ -5,19 +5,16 @@ import dev.mooring.internal.store.StoreClient;
 import dev.mooring.internal.write.NamespaceOperations;
 import dev.mooring.spi.Kind;
 import dev.mooring.spi.Pointer;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.exceptions.ValidationException;
 
 /** Searches a whole catalog for the tables and views that write into a directory. */
 record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
@@ -30,20 +27,16 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
 
   /** One whose own directory is that one, lies in it or contains it. */
   Optional<TableIdentifier> otherThan(TableIdentifier table, String directory) {
-    Deque<Namespace> open = new ArrayDeque<>(List.of(Namespace.empty()));
-    Set<Namespace> seen = new HashSet<>(open);
-    while (!open.isEmpty()) {
-      Namespace namespace = open.pop();
+    for (Namespace namespace : namespaces.tree(Namespace.empty())) {
       try {
         for (Kind kind : Kind.values()) {
           for (TableIdentifier name : namespaces.contents(namespace, kind)) {
-            if (placesOf(name, kind).anyMatch(place -> overlap(place, directory))
+            if (placesOf(name, kind, table).anyMatch(place -> overlap(place, directory))
                 && !isSameName(name, table)) {
               return Optional.of(name);
             }
           }
         }
-        namespaces.children(namespace).stream().filter(seen::add).forEach(open::push);
       } catch (NoSuchNamespaceException droppedMeanwhile) {
         // It held nothing, or it could not have been dropped.
       }
@@ -58,7 +51,7 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
             && !namespaces.contents(table.namespace(), Kind.TABLE).contains(table));
   }
 
-  private Stream<String> placesOf(TableIdentifier name, Kind kind) {
+  private Stream<String> placesOf(TableIdentifier name, Kind kind, TableIdentifier asker) {
     try {
       return store.load(name, kind, null).stream()
           .flatMap(
@@ -70,6 +63,12 @@ record DirectoryUsers(StoreClient store, NamespaceOperations namespaces) {
                           .filter(Objects::nonNull)));
     } catch (NotFoundException lostItsMetadata) {
       return store.pointer(name, kind).map(Pointer::location).stream();
+    } catch (RuntimeException e) {
+      throw new ValidationException(
+          store.settings().redact(e),
+          "Cannot remove the orphan files of %s: %s cannot be loaded, and may use its directory too. Nothing was deleted",
+          asker,
+          name);
     }
   }
 

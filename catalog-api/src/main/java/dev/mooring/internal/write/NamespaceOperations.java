@@ -10,6 +10,8 @@ import dev.mooring.spi.Outcome;
 import dev.mooring.spi.PointerStore;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +40,27 @@ public final class NamespaceOperations {
         parent,
         parent.isEmpty() || store.traits().supports(Feature.NESTED_NAMESPACES),
         () -> store.call("list namespaces", pointers -> pointers.listNamespaces(parent)));
+  }
+
+  /** A namespace and all below it, each before its children, and those in order. */
+  public List<Namespace> tree(Namespace top) {
+    Set<Namespace> found = new LinkedHashSet<>();
+    addTree(top, found);
+    return List.copyOf(found);
+  }
+
+  private void addTree(Namespace top, Set<Namespace> found) {
+    List<Namespace> children = children(top);
+    if (found.add(top)) {
+      for (Namespace child :
+          children.stream().sorted(Comparator.comparing(Namespace::toString)).toList()) {
+        try {
+          addTree(child, found);
+        } catch (NoSuchNamespaceException droppedMeanwhile) {
+          // It held nothing, or it could not have been dropped.
+        }
+      }
+    }
   }
 
   public List<TableIdentifier> contents(Namespace namespace, Kind kind) {

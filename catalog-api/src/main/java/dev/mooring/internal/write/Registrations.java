@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 
 /** Registers tables and views that exist in storage. It writes and deletes no file. */
@@ -36,6 +37,18 @@ public final class Registrations {
     return writer
         .reports()
         .watch("register " + name, List.of(name), () -> registerNow(name, kind, given, overwrite));
+  }
+
+  /** What a registration of this file or directory would take. */
+  public TableMetadata tableAt(String given) {
+    String location = fileIOs.qualify(given);
+    return find(Kind.TABLE, location)
+        .content()
+        .orElseThrow(
+            () ->
+                new NotFoundException(
+                    "Cannot find %s with this catalog's storage settings", location))
+        .asTable();
   }
 
   private LoadedMetadata registerNow(

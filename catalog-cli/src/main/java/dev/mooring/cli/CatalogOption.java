@@ -1,0 +1,40 @@
+package dev.mooring.cli;
+
+import dev.mooring.Mooring;
+import dev.mooring.MooringCatalog;
+import dev.mooring.internal.settings.Backends;
+import dev.mooring.internal.settings.CatalogFile;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** Names and opens a catalog file. */
+final class CatalogOption {
+  @Option(
+      names = "--catalog",
+      required = true,
+      paramLabel = "FILE",
+      description = "The catalog's properties file, in Iceberg's or Trino's form")
+  Path path = Path.of("");
+
+  /** From then on, the console masks the file's secrets. */
+  static MooringCatalog open(Path path, Console console) {
+    console.progress("Opening " + path);
+    CatalogFile file;
+    try {
+      file = CatalogFile.read(path);
+    } catch (RuntimeException e) {
+      throw badFile(path, e);
+    }
+    try {
+      console.mask(Backends.select(file.name(), file.properties()).settings());
+      return Mooring.open(file.name(), file.properties());
+    } catch (IllegalArgumentException e) {
+      throw badFile(path, e);
+    }
+  }
+
+  private static RuntimeException badFile(Path path, RuntimeException cause) {
+    String why = Failures.explain(cause);
+    return new Failures.BadInputException(why.contains(path.toString()) ? why : path + ": " + why);
+  }
+}
