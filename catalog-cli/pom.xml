@@ -11,7 +11,7 @@
 
   <artifactId>catalog-cli</artifactId>
   <name>Mooring command</name>
-  <description>Looks into, mends, maintains and moves a catalog from a terminal.</description>
+  <description>Looks into, mends, maintains, moves and serves a catalog from a terminal.</description>
 
   <properties>
     <mooring.module>dev.mooring.cli</mooring.module>
@@ -27,6 +27,10 @@
     <dependency>
       <groupId>dev.mooring</groupId>
       <artifactId>catalog-ingest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.mooring</groupId>
+      <artifactId>catalog-server</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

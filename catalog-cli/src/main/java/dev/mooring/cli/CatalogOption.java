@@ -16,8 +16,12 @@ final class CatalogOption {
       description = "The catalog's properties file, in Iceberg's or Trino's form")
   Path path = Path.of("");
 
-  /** From then on, the console masks the file's secrets. */
   static MooringCatalog open(Path path, Console console) {
+    return open(path, console, file -> Mooring.open(file.name(), file.properties()));
+  }
+
+  /** From then on, the console masks the file's secrets. */
+  static <T> T open(Path path, Console console, Function<CatalogFile, T> opener) {
     console.progress("Opening " + path);
     CatalogFile file;
     try {
@@ -27,7 +31,7 @@ final class CatalogOption {
     }
     try {
       console.mask(Backends.select(file.name(), file.properties()).settings());
-      return Mooring.open(file.name(), file.properties());
+      return opener.apply(file);
     } catch (IllegalArgumentException e) {
       throw badFile(path, e);
     }

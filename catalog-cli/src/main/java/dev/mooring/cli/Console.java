@@ -123,6 +123,9 @@ final class Console implements AutoCloseable {
   private final class LogLines extends Handler {
     @Override
     public void publish(LogRecord entry) {
+      if (entry.getLevel().intValue() < Level.WARNING.intValue()) {
+        return;
+      }
       String cause = entry.getThrown() == null ? "" : ": " + Failures.explain(entry.getThrown());
       line("warning: " + entry.getMessage() + cause);
     }
@@ -130,7 +133,10 @@ final class Console implements AutoCloseable {
     @Override
     public void flush() {}
 
+    /** The JVM's shutdown takes every handler off, while a server is still finishing its work. */
     @Override
-    public void close() {}
+    public void close() {
+      log.addHandler(this);
+    }
   }
 }

@@ -14,7 +14,7 @@ import picocli.CommandLine.ParameterException;
 /** Parses the command line, and turns every failure into one message and an exit code. */
 @Command(
     name = "mooring",
-    description = "Looks into, mends, maintains and moves an Iceberg catalog.",
+    description = "Looks into, mends, maintains, moves and serves an Iceberg catalog.",
     synopsisSubcommandLabel = "COMMAND",
     mixinStandardHelpOptions = true,
     exitCodeListHeading = "%nExit codes:%n",
@@ -37,6 +37,7 @@ public final class Main {
     COMMANDS.put("rollback", RollbackCommand::new);
     COMMANDS.put("maintain", MaintainCommand::new);
     COMMANDS.put("move", MoveCommand::new);
+    COMMANDS.put("serve", ServeCommand::new);
   }
 
   private Main() {}

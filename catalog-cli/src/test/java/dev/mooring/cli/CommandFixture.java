@@ -118,6 +118,21 @@ abstract class CommandFixture {
     return new Result(code, out.toString(), err.toString());
   }
 
+  /** The command in a JVM of its own. */
+  ProcessBuilder process(String... arguments) {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            // Native libraries are unpacked there, and a killed JVM leaves them behind.
+            "-Djava.io.tmpdir=" + folder,
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName());
+    command.command().addAll(List.of(arguments));
+    return command;
+  }
+
   long rowCount() throws IOException {
     try (CloseableIterable<Record> rows = IcebergGenerics.read(catalog.loadTable(ORDERS)).build()) {
       return StreamSupport.stream(rows.spliterator(), false).count();

@@ -31,7 +31,7 @@ class MoveCommandTest extends CommandFixture {
     try (MooringCatalog target = Mooring.open(to)) {
       target.createNamespace(ORDERS.namespace());
       for (int arrived : List.of(1, TABLES / 4, TABLES / 2)) {
-        Process mover = start(move);
+        Process mover = process(move).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
         while (mover.isAlive() && target.listTables(ORDERS.namespace()).size() < arrived) {
           Thread.yield();
         }
@@ -67,19 +67,5 @@ class MoveCommandTest extends CommandFixture {
   void oneFileAtBothEndsIsRefused() {
     run("move", "--from", lake.toString(), "--to", lake.toString())
         .assertRefused(1, "the same catalog");
-  }
-
-  private Process start(String... arguments) throws IOException {
-    ProcessBuilder command =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            // Native libraries are unpacked there, and a killed JVM leaves them behind.
-            "-Djava.io.tmpdir=" + folder,
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName());
-    command.command().addAll(List.of(arguments));
-    return command.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
   }
 }
