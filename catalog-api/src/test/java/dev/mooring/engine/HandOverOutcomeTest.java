@@ -1,5 +1,9 @@
 package dev.mooring.engine;
 
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.TableMetadata;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -133,6 +137,48 @@ class HandOverOutcomeTest extends HandOverFixture {
 
     assertThat(way.sent).hasSizeGreaterThan(1);
     assertThat(live(MAIN)).containsExactlyInAnyOrder("a", "rival");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSnapshotThatRepeatsTheSequenceNumberHidesNothing(boolean oursExpires) {
+    start(IMPATIENT);
+    Snapshot twin = rival.loadTable(ORDERS).newAppend().appendFile(file("twin")).apply();
+    way.usualFate = LOST;
+    HandOver request = unansweredAppend("a");
+    HandingStore.deliver(replica, with(request, request.appends()));
+    TableOperations operations = ((HasTableOperations) rival.loadTable(ORDERS)).operations();
+    TableMetadata base = operations.current();
+    TableMetadata.Builder next = TableMetadata.buildFrom(base).setBranchSnapshot(twin, MAIN);
+    if (oursExpires) {
+      next.removeSnapshots(List.of(base.currentSnapshot().snapshotId()));
+    }
+    operations.commit(base, next.build());
+
+    HandOverReply reply = HandingStore.deliver(replica, with(request, request.appends()));
+
+    assertThat(reply.rest())
+        .isEqualTo(oursExpires ? HandOverReply.Rest.UNTRACEABLE : HandOverReply.Rest.NONE);
+    assertThat(stock().currentSnapshot().snapshotId()).isEqualTo(twin.snapshotId());
+  }
+
+  @Test
+  void aLateRequestLeavesTheOthersInOneSnapshot() {
+    start("merge");
+    way.usualFate = LOST;
+    List<HandOver> requests = Stream.of("a", "late", "b").map(this::unansweredAppend).toList();
+    HandOver late = requests.get(1);
+    Gate gate = holdLane(replica.loadTable(ORDERS));
+    List<Caller> sends =
+        requests.stream()
+            .map(request -> request == late ? with(late, late.appends(), 0) : with(request, request.appends()))
+            .map(request -> Caller.queue(() -> HandingStore.deliver(replica, request)))
+            .toList();
+    gate.open();
+    sends.forEach(Caller::assertSucceeds);
+
+    assertThat(stock().snapshots()).hasSize(1);
+    assertThat(live(MAIN)).containsExactlyInAnyOrder("a", "b");
   }
 
   @Test
@@ -313,11 +359,15 @@ class HandOverOutcomeTest extends HandOverFixture {
 
   /** The same request with these appends, and a deadline that begins now. */
   private static HandOver with(HandOver request, List<HandedAppend> appends) {
+    return with(request, appends, System.currentTimeMillis() + HandOver.LEASE.toMillis());
+  }
+
+  private static HandOver with(HandOver request, List<HandedAppend> appends, long deadline) {
     return new HandOver(
         request.tableUuid(),
         request.layout(),
         request.lastSeen(),
-        System.currentTimeMillis() + HandOver.LEASE.toMillis(),
+        deadline,
         Map.of(),
         appends);
   }

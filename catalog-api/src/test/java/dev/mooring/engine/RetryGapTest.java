@@ -89,6 +89,40 @@ class RetryGapTest extends EngineFixture {
   }
 
   @Test
+  void aSenderThatLosesToAQuietTableGetsNoGap() {
+    CountDownLatch gap = clock.neverTimeOut(GAP);
+    CommitRequest stale = prepare(1);
+    append(busy, "first");
+    assertLoses(stale);
+    clock.skip(RETURN);
+    assertLoses(stale);
+    append(busy, "second");
+    clock.skip(RETURN);
+    assertLoses(stale);
+
+    Caller.start(() -> append(busy, "after")).assertSucceeds();
+    assertThat(gap.getCount()).isOne();
+  }
+
+  @Test
+  void afterThreeGapsInARowTheOthersGetASwap() {
+    clock.neverTimeOut(GAP);
+    lose(1);
+    clock.skip(RETURN);
+    lose(1);
+    Caller writer = Caller.queue(() -> append(busy, "waiting"));
+
+    for (int gaps = 0; gaps < 3; gaps++) {
+      CommitRequest request = prepare(1);
+      append(rival.loadTable(ORDERS), "direct" + gaps);
+      clock.skip(RETURN);
+      assertLoses(request);
+    }
+
+    writer.assertSucceeds();
+  }
+
+  @Test
   void theGapEndsIfNobodyComes() {
     lose(1);
     lose(1);

@@ -73,9 +73,14 @@ class ServeCommandTest extends CommandFixture {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String port = String.valueOf(taken.getLocalPort());
 
-      on("serve", "--port", port).assertRefused(1, "Cannot listen on http://127.0.0.1:" + port);
+      Result result = on("serve", "--port", port);
+
+      assertThat(result.err()).contains("mooring: Cannot listen on http://127.0.0.1:" + port);
+      assertThat(result.code()).isEqualTo(1);
     }
-    on("serve", "--port", "70000").assertRefused(2, "server.port");
+    Result impossible = on("serve", "--port", "70000");
+    assertThat(impossible.err()).contains("server.port");
+    assertThat(impossible.code()).isEqualTo(2);
   }
 
   @Test
@@ -89,6 +94,7 @@ class ServeCommandTest extends CommandFixture {
     server = process("serve", "--catalog", lake.toString(), "--port", "0").start();
     String line = server.inputReader().readLine();
     assertThat(line).startsWith("Serving at http://127.0.0.1:");
+    assertThat(server.errorReader().readLine()).startsWith("warning: The server has no login");
     return URI.create(line.substring(line.indexOf("http")));
   }
 

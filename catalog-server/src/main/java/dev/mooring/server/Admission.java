@@ -18,22 +18,24 @@ final class Admission {
   /** Parsed, a body takes many times its size, so only this many of the largest are held. */
   private static final int LARGEST_BODIES_AT_ONCE = 4;
 
+  private static final int LARGEST_REPORT = 1 << 20;
   private static final int PIECE_BYTES = 16 << 10;
   private static final Duration LAST_REPLIES = Duration.ofSeconds(5);
 
   private final int maxRequests;
   private final int maxQueue;
-  private final int maxBodyBytes;
+  private final Bodies ofWrites;
+  private final Bodies ofReads;
   private final Duration stopTimeout;
   private final Map<TableIdentifier, Integer> queues = new HashMap<>();
   private int requests;
-  private long bodyBytes;
   private boolean stopping;
 
   Admission(ServerSettings settings) {
     this.maxRequests = settings.maxRequests();
     this.maxQueue = settings.maxQueue();
-    this.maxBodyBytes = settings.maxBodyBytes();
+    this.ofWrites = new Bodies(settings.maxBodyBytes());
+    this.ofReads = new Bodies(Math.min(settings.maxBodyBytes(), LARGEST_REPORT));
     this.stopTimeout = settings.stopTimeout();
   }
 
@@ -81,14 +83,25 @@ final class Admission {
     }
   }
 
+  /** Room for bodies. Clients' reports have their own, so that a reader cannot crowd out commits. */
+  private static final class Bodies {
+    final int largest;
+    long held;
+
+    Bodies(int largest) {
+      this.largest = largest;
+    }
+  }
+
   /** What one request holds, until it is closed. */
   final class Ticket implements AutoCloseable {
     private boolean entered;
     private Optional<TableIdentifier> queue = Optional.empty();
+    private Bodies bodies = ofReads;
     private long held;
 
     /** Takes a place, also in the queue of the table that the request writes to, or throws. */
-    void enter(Optional<TableIdentifier> table) {
+    void enter(boolean writes, Optional<TableIdentifier> table) {
       synchronized (Admission.this) {
         if (stopping) {
           throw Refusal.busy("The server is stopping").with("Connection", "close");
@@ -103,6 +116,7 @@ final class Admission {
         table.ifPresent(name -> queues.merge(name, 1, Integer::sum));
         entered = true;
         queue = table;
+        bodies = writes ? ofWrites : ofReads;
       }
     }
 
@@ -126,21 +140,21 @@ final class Admission {
     }
 
     private void checkSize(long bytes) {
-      if (bytes > maxBodyBytes) {
+      if (bytes > bodies.largest) {
         throw new Refusal(
             413,
             "BadRequestException",
-            "The body is over %d bytes, the limit that %s sets"
-                .formatted(maxBodyBytes, ServerSettings.MAX_BODY_BYTES));
+            "The body is over %d bytes, the limit for this request. See %s"
+                .formatted(bodies.largest, ServerSettings.MAX_BODY_BYTES));
       }
     }
 
     private void hold(int bytes) {
       synchronized (Admission.this) {
-        if (bodyBytes + bytes > (long) LARGEST_BODIES_AT_ONCE * maxBodyBytes) {
+        if (bodies.held + bytes > (long) LARGEST_BODIES_AT_ONCE * bodies.largest) {
           throw tooMany("Too many large bodies are under way", ServerSettings.MAX_BODY_BYTES);
         }
-        bodyBytes += bytes;
+        bodies.held += bytes;
         held += bytes;
       }
     }
@@ -148,7 +162,7 @@ final class Admission {
     /** Before the reply, so that the client's next request does not find its last in the way. */
     void leaveQueue() {
       synchronized (Admission.this) {
-        bodyBytes -= held;
+        bodies.held -= held;
         held = 0;
         queue.ifPresent(
             name -> queues.computeIfPresent(name, (same, count) -> count > 1 ? count - 1 : null));

@@ -18,7 +18,7 @@ import org.apache.iceberg.rest.requests.UpdateTableRequest;
 
 /** Commits to a table, to a view, or to several tables at once. */
 final class CommitRoutes {
-  /** Iceberg applies updates in quadratic time. An expiry, one update a snapshot, is spared. */
+  /** Iceberg applies updates in quadratic time. */
   static final int MOST_UPDATES = 10_000;
 
   private final Engine engine;
@@ -93,16 +93,14 @@ final class CommitRoutes {
       throw new BadRequestException("A commit needs its lists of requirements and updates");
     }
     UpdateTableRequest parsed = Json.convert(json, UpdateTableRequest.class);
-    if (parsed.updates().stream()
-            .filter(update -> !(update instanceof MetadataUpdate.RemoveSnapshots))
-            .count()
-        > MOST_UPDATES) {
-      throw new BadRequestException("A commit may have at most %d updates", MOST_UPDATES);
-    }
     TableIdentifier name =
         inPath
             .or(() -> Optional.ofNullable(parsed.identifier()))
             .orElseThrow(() -> new BadRequestException("A table's changes need its identifier"));
-    return new CommitRequest(name, parsed.requirements(), parsed.updates());
+    CommitRequest request = new CommitRequest(name, parsed.requirements(), parsed.updates());
+    if (request.updates().size() > MOST_UPDATES) {
+      throw new BadRequestException("A commit may have at most %d updates", MOST_UPDATES);
+    }
+    return request;
   }
 }

@@ -25,6 +25,9 @@ final class Confinement {
   private static final Pattern ESCAPED_DOT_SEGMENT =
       Pattern.compile("(?i)(?:[/\\\\]|%2F|%5C)(?:\\.|%2E){1,2}(?=[/\\\\?#]|%2F|%5C|$)");
 
+  /** Iceberg cuts an object's key there, so all of a table's files would be one object. */
+  private static final Pattern ENDS_KEY = Pattern.compile("[?#]");
+
   private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
 
   /** No storage takes more, and following the links of a longer path takes quadratic time. */
@@ -75,6 +78,7 @@ final class Confinement {
     String directory = asDirectory(location);
     return remoteRoots.stream().anyMatch(directory::startsWith)
         && !directory.contains(POINTERS)
+        && !ENDS_KEY.matcher(directory).find()
         && (directory.startsWith("s3:") || !ESCAPED_DOT_SEGMENT.matcher(directory).find());
   }
 

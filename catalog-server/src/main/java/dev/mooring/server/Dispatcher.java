@@ -1,5 +1,7 @@
 package dev.mooring.server;
 
+import dev.mooring.tck.internal.Route;
+
 import dev.mooring.spi.Settings;
 import java.io.IOException;
 import java.time.Duration;
@@ -73,7 +75,7 @@ final class Dispatcher extends Handler.Abstract {
     if (route.needs() == Right.NONE) {
       admission.checkRunning();
     } else {
-      ticket.enter(route.writes() ? call.nameInPath() : Optional.empty());
+      ticket.enter(route.writes(), route.writes() ? call.nameInPath() : Optional.empty());
     }
     return route.action().apply(call);
   }

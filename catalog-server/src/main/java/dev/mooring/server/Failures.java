@@ -1,9 +1,15 @@
 package dev.mooring.server;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Set;
+
 import com.fasterxml.jackson.core.JacksonException;
 import dev.mooring.internal.env.Throwables;
 import dev.mooring.spi.Settings;
 import java.util.Map;
+import java.io.EOFException;
+import java.nio.file.FileSystemException;
 import java.util.Objects;
 import java.util.zip.ZipException;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -48,6 +54,13 @@ final class Failures {
           Map.entry(NamespaceNotEmptyException.class, 409),
           Map.entry(UnprocessableEntityException.class, 422));
 
+  private static final Set<Class<?>> ABOUT_NAMES =
+      Set.of(
+          AlreadyExistsException.class,
+          NoSuchNamespaceException.class,
+          NoSuchTableException.class,
+          NoSuchViewException.class);
+
   private final Settings settings;
 
   Failures(Settings settings) {
@@ -68,10 +81,7 @@ final class Failures {
     }
     // A failed commit with a cause met trouble with storage, and no rival.
     if (failure instanceof ServiceUnavailableException || cause != null) {
-      LOG.warn("Cannot answer a request for now", settings.redact(failure));
-      return isWrite
-          ? Refusal.busy(messageOf(failure)).reply()
-          : Reply.error(503, "ServiceUnavailableException", messageOf(failure));
+      return notNow(failure, isWrite);
     }
     for (Class<?> type = failure.getClass(); type != null; type = type.getSuperclass()) {
       Integer status = REFUSALS.get(type);
@@ -79,7 +89,7 @@ final class Failures {
         return Reply.error(status, type.getSimpleName(), messageOf(failure));
       }
     }
-    return unexpected(failure);
+    return isOfStorage(failure) ? notNow(failure, isWrite) : unexpected(failure);
   }
 
   /** By now the route may have committed, so a failure is never a refusal. */
@@ -95,7 +105,33 @@ final class Failures {
   static boolean isMalformedFile(Throwable failure) {
     return !(failure instanceof CommitStateUnknownException)
         && Throwables.chain(failure).stream()
-            .anyMatch(cause -> cause instanceof JacksonException || cause instanceof ZipException);
+            .anyMatch(cause ->
+                    cause instanceof JacksonException
+                        || cause instanceof ZipException
+                        || cause instanceof EOFException);
+  }
+
+  /** Whether the local file system has refused a path, as it does one that leads through a file. */
+  static boolean isBadPath(Throwable failure) {
+    return failure instanceof UncheckedIOException && failure.getCause() instanceof FileSystemException;
+  }
+
+  /** The engine lets a FileIO's own exception through only if it has changed nothing. */
+  private static boolean isOfStorage(Throwable failure) {
+    return failure instanceof RuntimeException
+        && !isMalformedFile(failure)
+        && Throwables.chain(failure).stream()
+            .anyMatch(
+                cause ->
+                    cause instanceof IOException
+                        || cause.getClass().getName().startsWith("software.amazon.awssdk."));
+  }
+
+  private Reply notNow(Throwable failure, boolean isWrite) {
+    LOG.warn("Cannot answer a request for now", settings.redact(failure));
+    return isWrite
+        ? Refusal.busy(messageOf(failure)).reply()
+        : Reply.error(503, "ServiceUnavailableException", messageOf(failure));
   }
 
   private Reply unexpected(Throwable failure) {
@@ -107,7 +143,9 @@ final class Failures {
   }
 
   private String messageOf(Throwable failure) {
-    String message = settings.redact(Objects.requireNonNullElse(failure.getMessage(), ""));
+    String plain = Objects.requireNonNullElse(failure.getMessage(), "");
+    // These quote only the client's names. Masking one would show that it is the password.
+    String message = ABOUT_NAMES.contains(failure.getClass()) ? plain : settings.redact(plain);
     return message.length() <= LONGEST_MESSAGE
         ? message
         : message.substring(0, LONGEST_MESSAGE) + "...";

@@ -1,5 +1,8 @@
 package dev.mooring.server;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import dev.mooring.spi.Settings;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -12,15 +15,18 @@ import org.eclipse.jetty.server.Request;
 
 /** Decides who is let in. Without a login that is any program on this machine, but no web page. */
 final class Gatekeeper {
+  private static final Logger LOG = LoggerFactory.getLogger(Gatekeeper.class);
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
   private static final Pattern JSON = Pattern.compile("(?i)application/json *(;.*)?");
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[(::1|0(:0){6}:1)]");
 
   private final List<Login> logins;
+  private final String ownHost;
 
-  private Gatekeeper(List<Login> logins) {
+  private Gatekeeper(List<Login> logins, String ownHost) {
     this.logins = logins;
+    this.ownHost = ownHost;
   }
 
   static Gatekeeper of(Settings settings, InetAddress address) {
@@ -37,7 +43,10 @@ final class Gatekeeper {
           "is not a loopback address, so the server needs a login: set %s or %s"
               .formatted(ServerSettings.TOKEN_FILE, ServerSettings.JWT_KEYS));
     }
-    return new Gatekeeper(logins);
+    if (logins.isEmpty()) {
+      LOG.warn("The server has no login: every program on this machine may read and write");
+    }
+    return new Gatekeeper(logins, settings.get(ServerSettings.HOST).orElse("localhost").strip());
   }
 
   static boolean isLoopback(String host) {
@@ -51,8 +60,12 @@ final class Gatekeeper {
     }
     HttpFields headers = request.getHeaders();
     // A page whose own name now resolves to this machine still sends that name.
-    if (!isLoopback(Objects.requireNonNullElse(request.getHttpURI().getHost(), ""))) {
+    String host = Objects.requireNonNullElse(request.getHttpURI().getHost(), "");
+    if (!isLoopback(host) && !host.equalsIgnoreCase(ownHost)) {
       throw forbidden("Without a login, the server answers only to localhost, 127.x.x.x or [::1]");
+    }
+    if (headers.contains("Forwarded") || headers.contains("X-Forwarded-For")) {
+      throw forbidden("Without a login, the server answers no proxy");
     }
     // "none" is an address that the user typed.
     String site = Objects.requireNonNullElse(headers.get("Sec-Fetch-Site"), "none");

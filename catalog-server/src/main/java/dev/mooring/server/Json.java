@@ -23,13 +23,16 @@ final class Json {
   /** Iceberg's parsers recurse. A nested struct takes three levels. */
   static final int DEEPEST = 256;
 
+  /** A tree of tiny values takes fifty times the size of its text. */
+  private static final int MOST_TOKENS = 2_000_000;
+
   private static final ObjectMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
                   .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                   .streamReadConstraints(
-                      StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+                      StreamReadConstraints.builder().maxNestingDepth(DEEPEST).maxTokenCount(MOST_TOKENS).build())
                   .build())
           .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
           .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)

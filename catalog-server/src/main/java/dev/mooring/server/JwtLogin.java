@@ -17,6 +17,10 @@ import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.proc.BadJWTException;
+import com.nimbusds.jwt.proc.ExpiredJWTException;
+import com.nimbusds.jose.util.Resource;
+import com.nimbusds.jose.util.ResourceRetriever;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import dev.mooring.spi.Settings;
@@ -46,6 +50,7 @@ final class JwtLogin implements Login {
   private final Settings settings;
   private final String readScope;
   private final String writeScope;
+  private volatile boolean lastFetchFailed;
 
   JwtLogin(Settings settings) {
     this.settings = settings;
@@ -60,8 +65,8 @@ final class JwtLogin implements Login {
             JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), null));
     processor.setJWTClaimsSetVerifier(
         new DefaultJWTClaimsVerifier<>(
-            settings.require(ServerSettings.JWT_AUDIENCE),
-            new JWTClaimsSet.Builder().issuer(settings.require(ServerSettings.JWT_ISSUER)).build(),
+            unquoted(ServerSettings.JWT_AUDIENCE),
+            new JWTClaimsSet.Builder().issuer(unquoted(ServerSettings.JWT_ISSUER)).build(),
             new HashSet<>(Set.of("exp"))));
   }
 
@@ -76,10 +81,17 @@ final class JwtLogin implements Login {
       claims = processor.process(token, null);
     } catch (KeySourceException e) {
       // Tokens with unknown key ids soon reach the limit on asking for new keys.
-      if (e instanceof RateLimitReachedException) {
+      if (e instanceof RateLimitReachedException && !lastFetchFailed) {
         return Optional.empty();
       }
+      lastFetchFailed = true;
       throw new ServiceUnavailableException(e, "Cannot fetch the keys that tokens are signed with");
+    } catch (ExpiredJWTException expired) {
+      return Optional.empty();
+    } catch (BadJWTException claim) {
+      // A mistake in the issuer or audience that was set shows only here.
+      LOG.warn("A token is refused: {}", claim.getMessage());
+      return Optional.empty();
     } catch (ParseException | BadJOSEException | JOSEException | RuntimeException invalid) {
       LOG.debug("A token is no valid JWT: {}", invalid.getClass().getSimpleName());
       return Optional.empty();
@@ -103,7 +115,15 @@ final class JwtLogin implements Login {
   }
 
   private String scope(String key, String otherwise) {
-    return settings.get(key).isPresent() ? settings.require(key).strip() : otherwise;
+    return settings.get(key).isPresent() ? unquoted(key) : otherwise;
+  }
+
+  private String unquoted(String key) {
+    String value = settings.require(key).strip();
+    if (value.matches("[\"'“].*")) {
+      throw settings.invalid(key, "must be written without quotes");
+    }
+    return value;
   }
 
   private JWKSource<SecurityContext> keys() {
@@ -117,15 +137,21 @@ final class JwtLogin implements Login {
     }
   }
 
-  private static JWKSource<SecurityContext> fetched(URI url) throws IOException {
+  private JWKSource<SecurityContext> fetched(URI url) throws IOException {
     if (!url.getScheme().equalsIgnoreCase("https")
         && !Gatekeeper.isLoopback(String.valueOf(url.getHost()))) {
       throw new IOException("keys from another machine must come by https");
     }
+    ResourceRetriever http =
+        new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MOST_KEY_BYTES);
     // Refreshing ahead would need a thread of its own.
     return JWKSourceBuilder.<SecurityContext>create(
             url.toURL(),
-            new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MOST_KEY_BYTES))
+            where -> {
+              Resource keys = http.retrieveResource(where);
+              lastFetchFailed = false;
+              return keys;
+            })
         .refreshAheadCache(false)
         .build();
   }

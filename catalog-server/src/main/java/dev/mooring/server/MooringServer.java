@@ -54,12 +54,12 @@ public final class MooringServer implements AutoCloseable {
     Gatekeeper gatekeeper = Gatekeeper.of(settings, own.address());
     Deque<Runnable> closers = new ArrayDeque<>();
     try {
-      // Clients that are still waiting when the engine closes must get their answers.
       Admission admission = new Admission(own);
       Listener listener = new Listener(settings, own);
       closers.push(listener::close);
       ServerMetrics metrics = new ServerMetrics(settings, admission);
       closers.push(metrics::close);
+      // Runs after the engine has closed: clients that were still waiting must get their answers.
       closers.push(admission::awaitLastReplies);
       Engine engine =
           Engine.open(

@@ -27,8 +27,8 @@ final class Routes {
     ConfigResponse config =
         ConfigResponse.builder()
             .withEndpoints(router.catalogEndpoints())
-            // A client that held the turn in that file would wait for the server, and the server
-            // for the turn.
+            // The server takes the turns. If a client held one while it waited for its reply, each
+            // would wait for the other.
             .withOverride("commit.turn-file", "false")
             .withDefault(
                 "rest.atomic-transactions", String.valueOf(CommitRoutes.hasTransactions(engine)))

@@ -1,5 +1,8 @@
 package dev.mooring.server;
 
+import dev.mooring.tck.internal.Route;
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mooring.MaintenanceReport;
@@ -28,12 +31,9 @@ import org.jspecify.annotations.Nullable;
  * name hears of everything too, and of what clients report.
  */
 final class ServerMetrics implements WriteReporter {
-  /** Any client can make up names. */
-  private static final int MOST_TABLES = 1000;
-
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final WriteReporter meters = new MicrometerReporter(registry);
+  private final TableMeters tables = new TableMeters(registry);
   private final MetricsReporter owners;
 
   ServerMetrics(Settings settings, Admission admission) {
@@ -41,10 +41,6 @@ final class ServerMetrics implements WriteReporter {
         settings.get(CatalogProperties.METRICS_REPORTER_IMPL).isPresent()
             ? CatalogUtil.loadMetricsReporter(settings.asMap())
             : report -> {};
-    registry
-        .config()
-        .meterFilter(
-            MeterFilter.maximumAllowableTags("mooring", "table", MOST_TABLES, MeterFilter.deny()));
     Gauge.builder("mooring.server.active.requests", admission::requests).register(registry);
   }
 
@@ -63,7 +59,7 @@ final class ServerMetrics implements WriteReporter {
 
   @Override
   public void reportWrite(WriteReport report) {
-    meters.reportWrite(report);
+    tables.record(report.names(), meters -> meters.reportWrite(report));
     if (owners instanceof WriteReporter interested) {
       interested.reportWrite(report);
     }
@@ -71,7 +67,7 @@ final class ServerMetrics implements WriteReporter {
 
   @Override
   public void reportMaintenance(MaintenanceReport report) {
-    meters.reportMaintenance(report);
+    tables.record(List.of(report.table()), meters -> meters.reportMaintenance(report));
     if (owners instanceof WriteReporter interested) {
       interested.reportMaintenance(report);
     }

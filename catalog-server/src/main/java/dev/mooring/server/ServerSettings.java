@@ -55,13 +55,17 @@ final class ServerSettings {
   private static final int LAST_PORT = 65_535;
   private static final Pattern SQLITE_FILE = Pattern.compile("(?i)jdbc:sqlite:(?:file:)?([^?]+).*");
 
+  /** Also a guard's key whose prefix is missing or misspelt. */
+  private static final Pattern LIKE_OURS =
+      Pattern.compile("(?i)server[._-].*|([a-z]+\\.)?(token.?file|jwt.keys|tls.keystore)");
+
   private final Settings settings;
 
   /** A misspelt key could turn a guard off, so unlike the catalog's it is refused. */
   ServerSettings(Settings settings) {
     this.settings = settings;
     for (String key : new TreeSet<>(settings.asMap().keySet())) {
-      if (key.toLowerCase(Locale.ROOT).startsWith("server.") && !ALL.contains(key)) {
+      if (LIKE_OURS.matcher(key).matches() && !ALL.contains(key)) {
         throw settings.invalid(key, "is unknown. The server's are " + String.join(", ", ALL));
       }
     }

@@ -1,5 +1,14 @@
 package dev.mooring.server;
 
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import java.util.function.UnaryOperator;
+import java.util.List;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.mooring.Mooring;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.MooringCatalog;
@@ -7,6 +16,7 @@ import dev.mooring.Publication;
 import dev.mooring.internal.location.Locations;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.UnavailableException;
+import dev.mooring.server.Http.Answer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,8 +146,9 @@ class CommitTest extends ServerFixture {
     assertThat(snapshotIds(ORDERS)).containsExactly(1L);
   }
 
-  @Test
-  void aTableThatIsRenamedWhileTheSwapIsUnderWayLeavesTheOutcomeUnknown() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTableThatIsRenamedWhileTheSwapIsUnderWayLeavesTheOutcomeUnknown(boolean namesake) {
     startWithOrders("commit.status-check.total-timeout-ms", "50");
     MooringCatalog direct = direct();
     HookedBackend.once(
@@ -145,6 +156,9 @@ class CommitTest extends ServerFixture {
         swap -> {
           swap.get();
           direct.renameTable(NAME, TableIdentifier.of("sales", "renamed"));
+          if (namesake) {
+            direct.createTable(NAME, new Schema());
+          }
           // As from a backend that has sent it twice.
           return Outcome.conflict();
         });
@@ -152,6 +166,28 @@ class CommitTest extends ServerFixture {
     http.post(ORDERS, append(1, null)).is(500, "CommitStateUnknownException");
 
     assertThat(snapshotIds(TABLES + "/renamed")).containsExactly(1L);
+  }
+
+  @Test
+  void aRenameLeavesAnAppendThatWasHandedOverUnknownToo() {
+    startWithOrders();
+    MooringCatalog direct = direct();
+    Table table =
+        closedLater(
+                Mooring.open(
+                    "client",
+                    Map.of("backend", "rest", "uri", server.uri().toString(), "commit.status-check.total-timeout-ms", "1")))
+            .loadTable(NAME);
+    HookedBackend.once(
+        "swap",
+        swap -> {
+          swap.get();
+          direct.renameTable(NAME, TableIdentifier.of("sales", "renamed"));
+          return Outcome.conflict();
+        });
+
+    assertThatThrownBy(table.newAppend().appendFile(dataFile("/data/a"))::commit)
+        .isInstanceOf(CommitStateUnknownException.class);
   }
 
   @Test
@@ -164,6 +200,55 @@ class CommitTest extends ServerFixture {
 
     HookedBackend.reset();
     assertThat(snapshotIds(ORDERS)).isEmpty();
+  }
+
+  @Test
+  void whileStorageIsDownAWriteIsToldToComeAgain() {
+    startWithOrders("io-impl", WatchedFileIO.class.getName());
+    direct().loadTable(NAME).updateProperties().set("by", "rival").commit();
+
+    WatchedFileIO.whileDown(
+        () -> {
+          http.post(ORDERS, append(1, null)).is(429);
+          http.get(ORDERS).is(503, "ServiceUnavailableException");
+        });
+
+    assertThat(snapshotIds(ORDERS)).isEmpty();
+  }
+
+  @Test
+  void oneTablesSnapshotDoesNotProveATransaction() {
+    startWithOrders();
+    http.post(TABLES, newTable("lines", "")).is(200);
+    String first = append(1, null);
+    http.post(ORDERS, first).is(200);
+
+    http.post(TRANSACTIONS, transaction(changeOf("orders", first), changeOf("lines", first)))
+        .is(500, "CommitStateUnknownException");
+
+    assertThat(snapshotIds(TABLES + "/lines")).isEmpty();
+  }
+
+  @Test
+  void whatIsNoMetadataFileIsNotRegistered() throws IOException {
+    startWithOrders();
+    Path empty = Files.createFile(warehouse.resolve("empty.gz.metadata.json"));
+
+    for (Path file : List.of(empty, empty.resolve("below.metadata.json"))) {
+      Answer answer =
+          http.post(NAMESPACES + "/sales/register", "{'name':'t','metadata-location':'%s'}".formatted(file));
+      assertThat(answer.status()).as(answer.body()).isIn(400, 404);
+    }
+  }
+
+  @Test
+  void aStaleRowIdIsAConflict() {
+    startWithOrders("table-default.format-version", "3");
+    UnaryOperator<String> fromRowZero =
+        commit -> commit.replace("'summary'", "'first-row-id':0,'added-rows':5,'summary'");
+    http.post(ORDERS, fromRowZero.apply(append(1, null))).is(200);
+
+    http.post(ORDERS, fromRowZero.apply(append(2, 1L))).is(409, CONFLICT);
   }
 
   @Test

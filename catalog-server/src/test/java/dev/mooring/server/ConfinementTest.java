@@ -144,7 +144,8 @@ class ConfinementTest extends ServerFixture {
     Path copy = Files.copy(Locations.toPath(newest), warehouse.resolve("00001-a.metadata.json"));
     List<Path> files = filesBelow(outside);
 
-    http.post(REGISTER, "{'name':'t','metadata-location':'" + copy + "'}").is(200);
+    http.post(REGISTER, "{'name':'t','metadata-location':'" + copy + "'}").is(403, FORBIDDEN);
+    direct.registerTable(TableIdentifier.of("sales", "t"), copy.toString());
     http.post(TABLES + "/t", commit("", setProperty("k", "v"))).is(403, FORBIDDEN);
     http.send("DELETE", TABLES + "/t?purgeRequested=true").is(204);
 
@@ -218,7 +219,7 @@ class ConfinementTest extends ServerFixture {
     http = Http.to(server).as("token-0123456789");
     http.post(NAMESPACES, "{'namespace':['sales']}").is(200);
 
-    for (Path own : List.of(database, tokens, file)) {
+    for (Path own : List.of(database, Path.of(database + "-wal"), tokens, file)) {
       http.post(REGISTER, "{'name':'t','metadata-location':'" + own + "'}").is(403, FORBIDDEN);
     }
   }
@@ -230,6 +231,8 @@ class ConfinementTest extends ServerFixture {
     "s3://bucket/lake/%2E%2E/t, true",
     "gs://other/t/x.avro, true",
     "s3://bucket/lakeside/t, false",
+    "s3://bucket/lake/t#, false",
+    "s3://bucket/lake/t?/x, false",
     "s3://bucket/lake/../t, false",
     "s3://bucket/lake/..\\t, false",
     "s3://bucket.example/lake/t, false",

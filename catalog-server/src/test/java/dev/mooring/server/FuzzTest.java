@@ -1,5 +1,10 @@
 package dev.mooring.server;
 
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.Layout;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableMetadata;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,6 +37,7 @@ class FuzzTest extends ServerFixture {
 
   private final List<String> faults = new ArrayList<>();
   private Http reader;
+  private TableMetadata table;
   private int namespaces;
 
   @Test
@@ -43,6 +49,9 @@ class FuzzTest extends ServerFixture {
     for (Sample sample : samples) {
       Answer answer = post(sample, Http.JSON.writeValueAsBytes(sample.body()), newNamespace());
       assertThat(answer.status()).as("%s: %s", sample, answer.body()).isIn(200, 204);
+      if (sample.path().endsWith("mooring-appends")) {
+        assertThat(answer.text("/rest")).isEqualTo("NONE");
+      }
     }
     Random random = new Random(SEED);
     Mutator mutator = new Mutator(random, samples.stream().map(Sample::body).toList());
@@ -92,6 +101,9 @@ class FuzzTest extends ServerFixture {
   private String fill(String text, String namespace) {
     return text.replace("$NS", namespace)
         .replace("$WAREHOUSE", warehouse.toString())
+        .replace("$UUID", table.uuid())
+        .replace("$LAYOUT", Layout.of(table))
+        .replace("\"$SOON\"", String.valueOf(System.currentTimeMillis() + HandOver.LEASE.toMillis()))
         .replace("\"$NOW\"", String.valueOf(System.currentTimeMillis()));
   }
 
@@ -111,6 +123,7 @@ class FuzzTest extends ServerFixture {
     http.post(NAMESPACES, "{'namespace':['sales']}").is(200);
     keep(http.post(TABLES, newTable("t", ",'properties':{'format-version':'2'}")), "table");
     keep(http.post(VIEWS, newView("v", "")), "view");
+    table = TableMetadataParser.fromJson(Files.readString(warehouse.resolve("table.metadata.json")));
     reader = Http.to(closedLater(MooringServer.start("lake", settings())));
     try (InputStream file = getClass().getResourceAsStream("/requests.json")) {
       return Http.JSON

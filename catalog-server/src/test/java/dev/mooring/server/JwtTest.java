@@ -121,6 +121,30 @@ class JwtTest extends ServerFixture {
 
     http.as(signed(claims())).get(NAMESPACES).is(503);
     http.as(signed(claims())).post(NAMESPACES, SALES).is(429);
+    // By now the limit on fetches is reached. A 401 would end the client's job.
+    http.as(signed(claims())).get(NAMESPACES).is(503);
+  }
+
+  @Test
+  void aWrongIssuerCanBeFound() throws Exception {
+    assertThatThrownBy(() -> startWithKeys(keyFile(), "server.jwt.issuer", '"' + ISSUER + '"'))
+        .hasMessageContainingAll("server.jwt.issuer", "quotes");
+    startWithKeys(keyFile(), "server.jwt.issuer", ISSUER + "/");
+    String token = signed(claims());
+
+    assertThat(logDuring(() -> http.as(token).get(NAMESPACES).is(401)))
+        .contains("A token is refused", "iss")
+        .doesNotContain(token);
+  }
+
+  @Test
+  void clocksMayDifferByAMinute() throws Exception {
+    startWithKeys(keyFile());
+    Date justNow = Date.from(Instant.now().minusSeconds(1));
+    Date earlier = Date.from(Instant.now().minusSeconds(61));
+
+    http.as(signed(claims().expirationTime(justNow))).get(NAMESPACES).is(200);
+    http.as(signed(claims().expirationTime(earlier))).get(NAMESPACES).is(401);
   }
 
   @Test

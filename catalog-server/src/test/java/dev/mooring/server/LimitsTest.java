@@ -1,5 +1,8 @@
 package dev.mooring.server;
 
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -100,6 +103,61 @@ class LimitsTest extends ServerFixture {
         .is(400)
         .says("at most 10000 updates");
     http.post(ORDERS, commit("", String.join(",", Collections.nCopies(10_000, update)))).is(200);
+  }
+
+  @Test
+  void anExpiryCountsAsOneUpdate() {
+    startWithOrders();
+    http.post(ORDERS, append(1, null)).is(200);
+    http.post(ORDERS, append(2, 1L)).is(200);
+    String removals =
+        LongStream.rangeClosed(1, 20_000)
+            .filter(id -> id != 2)
+            .mapToObj("{'action':'remove-snapshots','snapshot-ids':[%d]}"::formatted)
+            .collect(Collectors.joining(","));
+
+    http.post(ORDERS, commit("", removals)).is(200);
+
+    assertThat(snapshotIds(ORDERS)).containsExactly(2L);
+  }
+
+  @Test
+  void theCountOfValuesIsLimited() {
+    startWithOrders();
+
+    http.post(TABLES, newTable("t", ",'ignored':[" + "0,".repeat(2_000_000) + "0]"))
+        .is(400)
+        .says("Token count");
+  }
+
+  @Test
+  void reportsAreSmallAndTakeNoRoomFromCommits() throws Exception {
+    startWithOrders("server.max-body-bytes", "1000");
+    String report = "POST " + ORDERS + "/metrics HTTP/1.1";
+    for (int i = 0; i < 4; i++) {
+      closedLater(http.begin(report, HEADERS, "Content-Length: 1000"))
+          .getOutputStream()
+          .write(new byte[999]);
+    }
+    await(() -> http.get("/metrics").body().contains("active_requests 5"));
+
+    http.post(ORDERS, append(1, null)).is(200);
+
+    start();
+    assertThat(http.raw(report, HEADERS, "Content-Length: 1048577")).startsWith("HTTP/1.1 413");
+  }
+
+  @Test
+  void metersAreKeptForSoManyTables() {
+    start();
+    for (int i = 0; i < 1100; i++) {
+      http.post(TABLES, newTable("t" + i, "")).is(404);
+    }
+
+    assertThat(http.get("/metrics").body().lines())
+        .filteredOn(line -> line.startsWith("mooring_writes_seconds_count"))
+        .hasSize(1000)
+        .anyMatch(line -> line.contains("sales.t1099"));
   }
 
   @Test

@@ -29,7 +29,7 @@ class LoginTest extends ServerFixture {
 
   @Test
   void byDefaultItIsOnLoopback() {
-    start();
+    assertThat(logDuring(this::start)).contains("has no login");
 
     assertThat(server.uri()).hasHost("127.0.0.1").hasScheme("http");
     http.get(NAMESPACES).is(200);
@@ -50,8 +50,9 @@ class LoginTest extends ServerFixture {
 
   @Test
   void aMisspeltKeyCannotTurnTheLoginOff() {
-    assertThatThrownBy(() -> start("server.tokenfile", tokens()))
-        .hasMessageContainingAll("server.tokenfile", "is unknown");
+    for (String key : List.of("server.tokenfile", "sever.token-file", "server_token_file", "token-file", "jwt.keys")) {
+      assertThatThrownBy(() -> start(key, tokens())).hasMessageContainingAll(key, "is unknown");
+    }
     assertThatThrownBy(() -> start("server.token-file", ""))
         .hasMessageContaining("server.token-file");
   }
@@ -61,6 +62,7 @@ class LoginTest extends ServerFixture {
     start();
 
     http.with("Origin", "https://page.example").post(NAMESPACES, SALES).is(403);
+    http.with("X-Forwarded-For", "192.0.2.1").get(NAMESPACES).is(403);
     http.with("Origin", "null").get(NAMESPACES).is(403);
     http.with("Sec-Fetch-Site", "cross-site").get(NAMESPACES).is(403);
     http.with("Sec-Fetch-Site", "same-site").get(NAMESPACES).is(403);

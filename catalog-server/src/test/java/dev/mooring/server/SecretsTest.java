@@ -46,6 +46,11 @@ class SecretsTest extends ServerFixture {
   }
 
   @Test
+  void aNameThatEqualsThePasswordDoesNotGiveItAway() {
+    http.get(TABLES + "/" + PASSWORD).is(404).says(PASSWORD);
+  }
+
+  @Test
   void aFailureThatQuotesASecretIsMasked() {
     String message = "cannot log in with " + PASSWORD + " and " + KEY;
     List<RuntimeException> failures =

@@ -1,5 +1,8 @@
 package dev.mooring.server;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
 import dev.mooring.io.LocalFileIO;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -11,6 +14,7 @@ import org.apache.iceberg.io.SupportsPrefixOperations;
 /** Local files, with a record of each location that storage was asked about. */
 public final class WatchedFileIO implements SupportsPrefixOperations {
   static final Queue<String> TOUCHED = new ConcurrentLinkedQueue<>();
+  private static volatile boolean isDown;
 
   private final LocalFileIO local = new LocalFileIO();
 
@@ -39,7 +43,19 @@ public final class WatchedFileIO implements SupportsPrefixOperations {
     local.deletePrefix(noted(prefix));
   }
 
+  static void whileDown(Runnable work) {
+    isDown = true;
+    try {
+      work.run();
+    } finally {
+      isDown = false;
+    }
+  }
+
   private static String noted(String location) {
+    if (isDown) {
+      throw new UncheckedIOException(new IOException("Storage is down"));
+    }
     TOUCHED.add(location);
     return location;
   }

@@ -34,19 +34,20 @@ public final class AppendIds {
    * the next number, so a missing number is a snapshot that has expired.
    */
   public static Trace trace(TableMetadata table, long id, long lastSeen) {
-    long expected = table.lastSequenceNumber() - lastSeen;
     Set<Long> numbers = new HashSet<>();
-    List<Snapshot> snapshots = table.snapshots();
-    for (int i = snapshots.size() - 1; i >= 0 && numbers.size() < expected; i--) {
-      Snapshot snapshot = snapshots.get(i);
-      if (snapshot.sequenceNumber() > lastSeen) {
-        if (lists(snapshot, id)) {
-          return new Trace(Optional.of(snapshot), true);
-        }
+    for (Snapshot snapshot : table.snapshots()) {
+      if (snapshot.sequenceNumber() <= lastSeen) {
+        continue;
+      }
+      if (lists(snapshot, id)) {
+        return new Trace(Optional.of(snapshot), true);
+      }
+      // Iceberg lets a snapshot without a parent repeat a number, as a replace that was late does.
+      if (snapshot.parentId() != null || Labels.own(snapshot).containsKey(KEY)) {
         numbers.add(snapshot.sequenceNumber());
       }
     }
-    return new Trace(Optional.empty(), numbers.size() == expected);
+    return new Trace(Optional.empty(), numbers.size() == table.lastSequenceNumber() - lastSeen);
   }
 
   static Map<String, String> label(NavigableSet<Long> ids) {

@@ -21,6 +21,7 @@ final class MergedAppend implements Change.Merge {
   private final List<Change> merged = new ArrayList<>();
   private final Set<String> paths = new HashSet<>();
   private final Set<Long> receivedIds = new HashSet<>();
+  private final List<Change> missed = new ArrayList<>();
   private @Nullable SnapshotChange whole;
 
   /** Starts with a change that is this append, or a load of it. */
@@ -59,14 +60,7 @@ final class MergedAppend implements Change.Merge {
   @Override
   public StagedChange stage(Metadata base) {
     SnapshotLoads loads = new SnapshotLoads(base.asTable(), first.branch());
-    List<SnapshotChange> appends = new ArrayList<>();
-    for (Change change : merged) {
-      if (!(change instanceof GuardedUpdate guarded)) {
-        appends.add((SnapshotChange) change);
-      } else if (guarded.joins(loads)) {
-        appends.add(guarded.update);
-      }
-    }
+    List<SnapshotChange> appends = joining(loads);
     if (appends.isEmpty()) {
       return StagedChange.of(base.asTable());
     }
@@ -91,6 +85,33 @@ final class MergedAppend implements Change.Merge {
       release();
       throw failure;
     }
+  }
+
+  /** Stale requests are routine on a server, so all are found at once and the rest stay merged. */
+  private List<SnapshotChange> joining(SnapshotLoads loads) {
+    List<SnapshotChange> appends = new ArrayList<>();
+    ReceivedAppend.Missed last = null;
+    for (Change change : merged) {
+      try {
+        if (!(change instanceof GuardedUpdate guarded)) {
+          appends.add((SnapshotChange) change);
+        } else if (guarded.joins(loads)) {
+          appends.add(guarded.update);
+        }
+      } catch (ReceivedAppend.Missed stale) {
+        missed.add(change);
+        last = stale;
+      }
+    }
+    if (last != null) {
+      throw last;
+    }
+    return appends;
+  }
+
+  @Override
+  public boolean suspects(Change change) {
+    return missed.isEmpty() || missed.contains(change);
   }
 
   @Override

@@ -48,6 +48,7 @@ public final class ReceivedAppend extends GuardedUpdate {
   private final boolean hasFiles;
   private final @Nullable LoadChange load;
   private volatile Optional<Snapshot> earlier = Optional.empty();
+  private volatile boolean mayHaveApplied;
 
   /** Without its files, which another layout describes, it can only be found to be there. */
   public ReceivedAppend(
@@ -72,6 +73,16 @@ public final class ReceivedAppend extends GuardedUpdate {
     return earlier.isPresent() || (load != null && !load.loads())
         ? earlier
         : Optional.of(update.snapshotIn(committed));
+  }
+
+  @Override
+  public void lostSightOfTable() {
+    mayHaveApplied = true;
+  }
+
+  /** Whether it may have applied, although its commit has failed. */
+  public boolean mayHaveApplied() {
+    return mayHaveApplied;
   }
 
   long id() {

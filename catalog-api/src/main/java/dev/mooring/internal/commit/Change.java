@@ -67,5 +67,14 @@ public interface Change {
   interface Merge extends Change {
     /** Takes another change in, unless that would alter what either of them means. */
     boolean add(Change other);
+
+    /** After staging has failed: whether this one of its changes may be the cause. */
+    boolean suspects(Change change);
   }
+
+  /**
+   * Hears that its swap was rejected, and that the table left its name before that could be
+   * checked. A backend that retries inside may have applied it.
+   */
+  default void lostSightOfTable() {}
 }

@@ -382,6 +382,7 @@ public final class CommitLoop {
         draft.part.lane().learn(move.latest());
         if (move.mayHaveBeenRenamed()) {
           attempt.keepFiles();
+          group.forEach(commit -> commit.parts().forEach(part -> part.change().lostSightOfTable()));
         }
       }
       lossesInARow = Math.max(lossesInARow, draft.part.lane().turns.lost());

@@ -1,5 +1,7 @@
 package dev.mooring.internal.commit;
 
+import dev.mooring.spi.BranchingStore.Merge;
+
 import dev.mooring.internal.store.LoadedMetadata;
 import dev.mooring.spi.Metadata;
 import java.time.Duration;
@@ -101,10 +103,12 @@ final class GroupMember {
         });
   }
 
-  /** Merged commits go again one by one, so that the failure finds its owner. */
+  /** Of merged commits, the suspects go again one by one, so that the failure finds its owner. */
   void fail(Throwable failure) {
-    if (commits.size() > 1) {
-      commits.forEach(PendingCommit::keepApart);
+    if (merge != null && commits.size() > 1) {
+      commits.stream()
+          .filter(commit -> merge.suspects(commit.parts().get(0).change()))
+          .forEach(PendingCommit::keepApart);
     } else if (failure instanceof CommitStateUnknownException) {
       // It comes from the user's own code, and is not about this commit.
       commits

@@ -27,17 +27,24 @@ final class RetryGap {
   private static final Duration MARGIN = Duration.ofMillis(250);
   private static final int MOST_SENDERS = 1024;
 
+  /** Then the others get a swap, whoever is still losing. */
+  private static final int MOST_IN_A_ROW = 3;
+
+  /** A sender is hopeless once it has lost although the table stood still, as a late replace does. */
+  private record Loss(long nanoTime, String winner, boolean isHopeless) {}
+
   private record Open(LongPredicate isFor, Duration length, CompletableFuture<Boolean> filled) {}
 
   private final Environment env;
 
   /** When each snapshot last lost, the oldest first. */
-  private final Map<Long, Long> losses = new LinkedHashMap<>();
+  private final Map<Long, Loss> losses = new LinkedHashMap<>();
 
   /** When any snapshot last lost, if none has won since. */
   private @Nullable Long lastLoss;
 
   private String lastWon = "";
+  private int filledInARow;
   private volatile @Nullable Open open;
 
   RetryGap(Environment env) {
@@ -46,13 +53,17 @@ final class RetryGap {
 
   /** Before the sender hears that it has lost to the version at this location. */
   void lost(long snapshotId, String winner) {
-    Long before = losses.remove(snapshotId);
-    losses.put(snapshotId, env.nanoTime());
+    Loss before = losses.remove(snapshotId);
+    boolean isHopeless = before != null && (before.isHopeless || before.winner.equals(winner));
+    losses.put(snapshotId, new Loss(env.nanoTime(), winner, isHopeless));
     if (losses.size() > MOST_SENDERS) {
       losses.remove(losses.keySet().iterator().next());
     }
+    if (isHopeless || filledInARow >= MOST_IN_A_ROW) {
+      return;
+    }
     if (before != null) {
-      open(id -> id == snapshotId, before);
+      open(id -> id == snapshotId, before.nanoTime);
     } else if (!winner.equals(lastWon)) {
       // A PyIceberg program that tries again makes a new snapshot, so this gap is for any sender.
       if (lastLoss != null && env.since(lastLoss).compareTo(QUICK_RETURN) <= 0) {
@@ -88,6 +99,7 @@ final class RetryGap {
     Open gap = open;
     boolean filled = gap != null && env.awaitBriefly(gap.filled, gap.length);
     open = null;
+    filledInARow = filled ? filledInARow + 1 : 0;
     return filled;
   }
 

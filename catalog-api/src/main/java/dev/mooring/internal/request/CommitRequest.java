@@ -1,5 +1,10 @@
 package dev.mooring.internal.request;
 
+import java.util.stream.Collectors;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.mooring.spi.Kind;
 import dev.mooring.spi.Metadata;
 import java.util.List;
@@ -25,6 +30,10 @@ public record CommitRequest(
     TableIdentifier name, List<UpdateRequirement> requirements, List<MetadataUpdate> updates) {
   /** What Iceberg's own servers give a new table whose client names no format. */
   private static final int USUAL_FORMAT = 2;
+
+  public CommitRequest {
+    updates = withRemovalsJoined(updates);
+  }
 
   public boolean isCreate() {
     return requirements.stream()
@@ -89,7 +98,7 @@ public record CommitRequest(
           snapshot.sequenceNumber(),
           last);
     }
-    return build(TableMetadata.buildFrom(base));
+    return build(TableMetadata.buildFrom(base), base.snapshots());
   }
 
   private ViewMetadata applyTo(ViewMetadata base) {
@@ -120,12 +129,41 @@ public record CommitRequest(
             .findFirst()
             .orElse(USUAL_FORMAT);
     return checked(
-        () -> build(TableMetadata.buildFromEmpty(1).assignUUID(uuid).upgradeFormatVersion(format)));
+        () -> build(TableMetadata.buildFromEmpty(1).assignUUID(uuid).upgradeFormatVersion(format), List.of()));
   }
 
-  private TableMetadata build(TableMetadata.Builder builder) {
-    updates.forEach(update -> update.applyTo(builder));
+  private TableMetadata build(TableMetadata.Builder builder, List<Snapshot> before) {
+    for (MetadataUpdate update : updates) {
+      if (update instanceof MetadataUpdate.RemoveSnapshots removal) {
+        // Iceberg throws if it is given more ids than there are snapshots, as after another expiry.
+        builder.removeSnapshots(
+            Stream.concat(before.stream(), snapshots().stream())
+                .map(Snapshot::snapshotId)
+                .filter(removal.snapshotIds()::contains)
+                .collect(Collectors.toSet()));
+      } else {
+        update.applyTo(builder);
+      }
+    }
     return builder.build();
+  }
+
+  /** Older clients send an update for each expired snapshot, and each would copy the whole list. */
+  private static List<MetadataUpdate> withRemovalsJoined(List<MetadataUpdate> updates) {
+    List<MetadataUpdate> joined = new ArrayList<>();
+    Set<Long> ids = new HashSet<>();
+    for (int i = 0; i < updates.size(); i++) {
+      if (!(updates.get(i) instanceof MetadataUpdate.RemoveSnapshots removal)) {
+        joined.add(updates.get(i));
+        continue;
+      }
+      ids.addAll(removal.snapshotIds());
+      if (i + 1 == updates.size() || !(updates.get(i + 1) instanceof MetadataUpdate.RemoveSnapshots)) {
+        joined.add(new MetadataUpdate.RemoveSnapshots(Set.copyOf(ids)));
+        ids.clear();
+      }
+    }
+    return joined;
   }
 
   /** This work is all in memory, so whatever Iceberg's builders throw is the request's fault. */

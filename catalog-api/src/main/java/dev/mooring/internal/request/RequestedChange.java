@@ -18,9 +18,9 @@ final class RequestedChange implements Change {
   private final CommitRequest request;
   private final Kind kind;
   private final boolean alone;
-  private volatile boolean wasStaged;
+  private volatile boolean mayHaveApplied;
 
-  /** It is not {@code alone} if other tables change in the same swap. */
+  /** {@code alone} is false for one table's part of a transaction. */
   RequestedChange(CommitRequest request, Kind kind, boolean alone) {
     this.request = request;
     this.kind = kind;
@@ -37,7 +37,6 @@ final class RequestedChange implements Change {
       return new StagedChange(base, List.of());
     }
     Metadata next = request.applyTo(base);
-    wasStaged = true;
     if (!alone && next.asTable().changes().isEmpty()) {
       // A swap leaves out a table that does not change, and its requirements would go unguarded.
       return StagedChange.of(
@@ -48,9 +47,14 @@ final class RequestedChange implements Change {
     return new StagedChange(next, List.of());
   }
 
-  /** Whether a swap may have carried it. */
-  boolean wasStaged() {
-    return wasStaged;
+  @Override
+  public void lostSightOfTable() {
+    mayHaveApplied = true;
+  }
+
+  /** Whether it may have applied, although its commit has failed. */
+  boolean mayHaveApplied() {
+    return mayHaveApplied;
   }
 
   @Override

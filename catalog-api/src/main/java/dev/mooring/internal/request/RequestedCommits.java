@@ -1,5 +1,8 @@
 package dev.mooring.internal.request;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.CommitPart;
 import dev.mooring.internal.commit.Lane;
@@ -87,10 +90,17 @@ public final class RequestedCommits {
     try {
       commit(requests);
     } catch (CommitFailedException conflict) {
-      // An earlier send was atomic too, so one table's snapshot is proof for all.
-      if (requests.entrySet().stream()
-          .noneMatch(each -> each.getValue().isIn(each.getKey().latest().metadata()))) {
+      Set<Boolean> found =
+          requests.entrySet().stream()
+              .filter(each -> !each.getValue().snapshots().isEmpty())
+              .map(each -> each.getValue().isIn(each.getKey().latest().metadata()))
+              .collect(Collectors.toSet());
+      if (!found.contains(true)) {
         throw conflict;
+      }
+      // The others may have expired since an earlier send, or never have been sent.
+      if (found.contains(false)) {
+        throw new CommitStateUnknownException(conflict);
       }
     }
   }
@@ -108,13 +118,12 @@ public final class RequestedCommits {
     parts.sort(Comparator.comparing(part -> part.lane().name().toString()));
     try {
       return commits.commit(parts, versions -> {});
-    } catch (NoSuchTableException gone) {
-      // A backend that retries inside may have applied the swap just before a rename. The engine
-      // keeps its own files then, and the client must keep those that it wrote.
-      if (changes.stream().allMatch(RequestedChange::wasStaged)) {
-        throw new CommitStateUnknownException(gone);
+    } catch (RuntimeException failure) {
+      // The engine has kept its own files then, and the client must keep those that it wrote.
+      if (changes.stream().anyMatch(RequestedChange::mayHaveApplied)) {
+        throw new CommitStateUnknownException(failure);
       }
-      throw gone;
+      throw failure;
     }
   }
 }

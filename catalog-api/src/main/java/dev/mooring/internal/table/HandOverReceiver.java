@@ -139,7 +139,8 @@ public final class HandOverReceiver {
         results.add(made.map(this::place).orElse(HandOverReply.LOADED_BEFORE));
       } else if (failure == null
           || failure instanceof CommitStateUnknownException
-          || failure instanceof Error) {
+          || failure instanceof Error
+          || appends.stream().anyMatch(ReceivedAppend::mayHaveApplied)) {
         rest = HandOverReply.Rest.UNKNOWN;
       } else if (rest == HandOverReply.Rest.NONE) {
         LOG.debug(

@@ -18,7 +18,7 @@ public final class MoveWrite implements MetadataWrite {
   private final Swap.Move swap;
   private final long began = LoadedMetadata.tick();
   private LoadedMetadata latest;
-  private boolean nameWasGone;
+  private boolean leftItsName;
   private Optional<RuntimeException> reported = Optional.empty();
 
   public MoveWrite(StoreClient store, Swap.Move swap, LoadedMetadata base) {
@@ -38,7 +38,7 @@ public final class MoveWrite implements MetadataWrite {
    */
   public boolean mayHaveBeenRenamed() {
     try {
-      return nameWasGone
+      return leftItsName
           && store.io(swap.expected()).newInputFile(swap.expected().location()).exists();
     } catch (Throwable unreadable) {
       return true;
@@ -48,7 +48,7 @@ public final class MoveWrite implements MetadataWrite {
   /** After a conflict that no rival's commit explains: what the server said against it. */
   public Optional<RuntimeException> objection() {
     return reported.filter(
-        said -> !nameWasGone && latest.location().equals(swap.expected().location()));
+        said -> !leftItsName && latest.location().equals(swap.expected().location()));
   }
 
   public boolean addsSeveralSnapshots() {
@@ -92,7 +92,7 @@ public final class MoveWrite implements MetadataWrite {
   @Override
   public Optional<Outcome> evidence() {
     Optional<LoadedMetadata> now = store.loadOnce(swap.name(), swap.kind(), latest);
-    nameWasGone = now.isEmpty();
+    leftItsName = now.filter(found -> found.isOf(swap.base().uuid())).isEmpty();
     return now.flatMap(this::judge);
   }
 

@@ -1,5 +1,7 @@
 package dev.mooring.internal.write;
 
+import java.util.function.Consumer;
+
 import dev.mooring.internal.files.FileIOs;
 import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.registration.TableDirectory;
@@ -34,9 +36,15 @@ public final class Registrations {
   }
 
   public LoadedMetadata register(TableIdentifier name, Kind kind, String given, boolean overwrite) {
+    return register(name, kind, given, overwrite, content -> {});
+  }
+
+  /** The check sees the file's content before anything is changed, and may throw. */
+  public LoadedMetadata register(
+      TableIdentifier name, Kind kind, String given, boolean overwrite, Consumer<Metadata> check) {
     return writer
         .reports()
-        .watch("register " + name, List.of(name), () -> registerNow(name, kind, given, overwrite));
+        .watch("register " + name, List.of(name), () -> registerNow(name, kind, given, overwrite, check));
   }
 
   /** What a registration of this file or directory would take. */
@@ -52,7 +60,7 @@ public final class Registrations {
   }
 
   private LoadedMetadata registerNow(
-      TableIdentifier name, Kind kind, String given, boolean overwrite) {
+      TableIdentifier name, Kind kind, String given, boolean overwrite, Consumer<Metadata> check) {
     if (given.isBlank()) {
       throw new IllegalArgumentException("Cannot register " + name + ": the location is empty");
     }
@@ -60,6 +68,7 @@ public final class Registrations {
       NameChecks.checkCreatable(store, name, kind);
     }
     File file = find(kind, fileIOs.qualify(given));
+    file.content().ifPresent(check);
     return writer.retry("register " + name, () -> attempt(name, kind, file, overwrite));
   }
 
