@@ -1,9 +1,5 @@
 package dev.mooring.engine;
 
-import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.TableMetadata;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,8 +14,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -171,7 +170,11 @@ class HandOverOutcomeTest extends HandOverFixture {
     Gate gate = holdLane(replica.loadTable(ORDERS));
     List<Caller> sends =
         requests.stream()
-            .map(request -> request == late ? with(late, late.appends(), 0) : with(request, request.appends()))
+            .map(
+                request ->
+                    request == late
+                        ? with(late, late.appends(), 0)
+                        : with(request, request.appends()))
             .map(request -> Caller.queue(() -> HandingStore.deliver(replica, request)))
             .toList();
     gate.open();
@@ -364,12 +367,7 @@ class HandOverOutcomeTest extends HandOverFixture {
 
   private static HandOver with(HandOver request, List<HandedAppend> appends, long deadline) {
     return new HandOver(
-        request.tableUuid(),
-        request.layout(),
-        request.lastSeen(),
-        deadline,
-        Map.of(),
-        appends);
+        request.tableUuid(), request.layout(), request.lastSeen(), deadline, Map.of(), appends);
   }
 
   private void fence() {

@@ -5,6 +5,7 @@ import dev.mooring.MooringCatalog;
 import dev.mooring.internal.settings.Backends;
 import dev.mooring.internal.settings.CatalogFile;
 import java.nio.file.Path;
+import java.util.function.Function;
 import picocli.CommandLine.Option;
 
 /** Names and opens a catalog file. */

@@ -26,7 +26,8 @@ final class ServeCommand extends Subcommand {
       settings.put("server.port", port.toString());
     }
     try (MooringServer server =
-        CatalogOption.open(file.path, console, read -> MooringServer.start(read.name(), settings))) {
+        CatalogOption.open(
+            file.path, console, read -> MooringServer.start(read.name(), settings))) {
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
       console.print("Serving at " + server.uri() + "\n");
       server.awaitClose();

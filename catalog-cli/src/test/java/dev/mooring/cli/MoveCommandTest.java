@@ -31,7 +31,8 @@ class MoveCommandTest extends CommandFixture {
     try (MooringCatalog target = Mooring.open(to)) {
       target.createNamespace(ORDERS.namespace());
       for (int arrived : List.of(1, TABLES / 4, TABLES / 2)) {
-        Process mover = process(move).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
+        Process mover =
+            process(move).redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
         while (mover.isAlive() && target.listTables(ORDERS.namespace()).size() < arrived) {
           Thread.yield();
         }

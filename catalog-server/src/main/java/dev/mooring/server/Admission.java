@@ -83,7 +83,9 @@ final class Admission {
     }
   }
 
-  /** Room for bodies. Clients' reports have their own, so that a reader cannot crowd out commits. */
+  /**
+   * Room for bodies. Clients' reports have their own, so that a reader cannot crowd out commits.
+   */
   private static final class Bodies {
     final int largest;
     long held;

@@ -94,7 +94,15 @@ final class CreateRoutes {
   private Reply register(TableIdentifier name, Kind kind, String location, boolean overwrite) {
     confinement.check(location);
     try {
-      return replies.of(engine.registrations().register(name, kind, location, overwrite, file -> checkPlaces(file.directory(), file.properties())));
+      return replies.of(
+          engine
+              .registrations()
+              .register(
+                  name,
+                  kind,
+                  location,
+                  overwrite,
+                  file -> checkPlaces(file.directory(), file.properties())));
     } catch (RuntimeException e) {
       if (Failures.isMalformedFile(e) || Failures.isBadPath(e)) {
         throw new BadRequestException("Cannot register %s: %s is no metadata file", name, location);

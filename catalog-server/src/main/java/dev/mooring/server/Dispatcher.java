@@ -1,7 +1,5 @@
 package dev.mooring.server;
 
-import dev.mooring.tck.internal.Route;
-
 import dev.mooring.spi.Settings;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,16 +1,15 @@
 package dev.mooring.server;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Set;
-
 import com.fasterxml.jackson.core.JacksonException;
 import dev.mooring.internal.env.Throwables;
 import dev.mooring.spi.Settings;
-import java.util.Map;
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.zip.ZipException;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
@@ -105,7 +104,8 @@ final class Failures {
   static boolean isMalformedFile(Throwable failure) {
     return !(failure instanceof CommitStateUnknownException)
         && Throwables.chain(failure).stream()
-            .anyMatch(cause ->
+            .anyMatch(
+                cause ->
                     cause instanceof JacksonException
                         || cause instanceof ZipException
                         || cause instanceof EOFException);
@@ -113,7 +113,8 @@ final class Failures {
 
   /** Whether the local file system has refused a path, as it does one that leads through a file. */
   static boolean isBadPath(Throwable failure) {
-    return failure instanceof UncheckedIOException && failure.getCause() instanceof FileSystemException;
+    return failure instanceof UncheckedIOException
+        && failure.getCause() instanceof FileSystemException;
   }
 
   /** The engine lets a FileIO's own exception through only if it has changed nothing. */

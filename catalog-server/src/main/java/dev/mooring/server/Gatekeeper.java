@@ -1,8 +1,5 @@
 package dev.mooring.server;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import dev.mooring.spi.Settings;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -12,6 +9,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.server.Request;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Decides who is let in. Without a login that is any program on this machine, but no web page. */
 final class Gatekeeper {

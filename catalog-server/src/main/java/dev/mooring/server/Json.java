@@ -32,7 +32,10 @@ final class Json {
                   .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                   .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                   .streamReadConstraints(
-                      StreamReadConstraints.builder().maxNestingDepth(DEEPEST).maxTokenCount(MOST_TOKENS).build())
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(DEEPEST)
+                          .maxTokenCount(MOST_TOKENS)
+                          .build())
                   .build())
           .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
           .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)

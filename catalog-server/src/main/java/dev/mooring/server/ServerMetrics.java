@@ -1,22 +1,18 @@
 package dev.mooring.server;
 
-import dev.mooring.tck.internal.Route;
-import java.util.List;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mooring.MaintenanceReport;
-import dev.mooring.MicrometerReporter;
 import dev.mooring.WriteReport;
 import dev.mooring.WriteReporter;
 import dev.mooring.internal.env.Throwables;
 import dev.mooring.spi.Settings;
 import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;

@@ -1,31 +1,30 @@
 package dev.mooring.server;
 
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import java.util.function.UnaryOperator;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.mooring.Mooring;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.Publication;
 import dev.mooring.internal.location.Locations;
+import dev.mooring.server.Http.Answer;
 import dev.mooring.spi.Outcome;
 import dev.mooring.spi.UnavailableException;
-import dev.mooring.server.Http.Answer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A standard request applies as it is, or not at all, and its status tells the truth. */
 class CommitTest extends ServerFixture {
@@ -176,7 +175,13 @@ class CommitTest extends ServerFixture {
         closedLater(
                 Mooring.open(
                     "client",
-                    Map.of("backend", "rest", "uri", server.uri().toString(), "commit.status-check.total-timeout-ms", "1")))
+                    Map.of(
+                        "backend",
+                        "rest",
+                        "uri",
+                        server.uri().toString(),
+                        "commit.status-check.total-timeout-ms",
+                        "1")))
             .loadTable(NAME);
     HookedBackend.once(
         "swap",
@@ -236,7 +241,9 @@ class CommitTest extends ServerFixture {
 
     for (Path file : List.of(empty, empty.resolve("below.metadata.json"))) {
       Answer answer =
-          http.post(NAMESPACES + "/sales/register", "{'name':'t','metadata-location':'%s'}".formatted(file));
+          http.post(
+              NAMESPACES + "/sales/register",
+              "{'name':'t','metadata-location':'%s'}".formatted(file));
       assertThat(answer.status()).as(answer.body()).isIn(400, 404);
     }
   }

@@ -1,15 +1,12 @@
 package dev.mooring.server;
 
-import dev.mooring.internal.handover.HandOver;
-import dev.mooring.internal.handover.Layout;
-import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.TableMetadata;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mooring.internal.handover.HandOver;
+import dev.mooring.internal.handover.Layout;
 import dev.mooring.server.Http.Answer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +17,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -103,7 +102,8 @@ class FuzzTest extends ServerFixture {
         .replace("$WAREHOUSE", warehouse.toString())
         .replace("$UUID", table.uuid())
         .replace("$LAYOUT", Layout.of(table))
-        .replace("\"$SOON\"", String.valueOf(System.currentTimeMillis() + HandOver.LEASE.toMillis()))
+        .replace(
+            "\"$SOON\"", String.valueOf(System.currentTimeMillis() + HandOver.LEASE.toMillis()))
         .replace("\"$NOW\"", String.valueOf(System.currentTimeMillis()));
   }
 
@@ -123,7 +123,8 @@ class FuzzTest extends ServerFixture {
     http.post(NAMESPACES, "{'namespace':['sales']}").is(200);
     keep(http.post(TABLES, newTable("t", ",'properties':{'format-version':'2'}")), "table");
     keep(http.post(VIEWS, newView("v", "")), "view");
-    table = TableMetadataParser.fromJson(Files.readString(warehouse.resolve("table.metadata.json")));
+    table =
+        TableMetadataParser.fromJson(Files.readString(warehouse.resolve("table.metadata.json")));
     reader = Http.to(closedLater(MooringServer.start("lake", settings())));
     try (InputStream file = getClass().getResourceAsStream("/requests.json")) {
       return Http.JSON

@@ -1,8 +1,5 @@
 package dev.mooring.server;
 
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +13,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** A request past a limit is refused without waiting for anything, and changes nothing. */

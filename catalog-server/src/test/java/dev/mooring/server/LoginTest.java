@@ -50,7 +50,13 @@ class LoginTest extends ServerFixture {
 
   @Test
   void aMisspeltKeyCannotTurnTheLoginOff() {
-    for (String key : List.of("server.tokenfile", "sever.token-file", "server_token_file", "token-file", "jwt.keys")) {
+    for (String key :
+        List.of(
+            "server.tokenfile",
+            "sever.token-file",
+            "server_token_file",
+            "token-file",
+            "jwt.keys")) {
       assertThatThrownBy(() -> start(key, tokens())).hasMessageContainingAll(key, "is unknown");
     }
     assertThatThrownBy(() -> start("server.token-file", ""))

@@ -1,9 +1,8 @@
 package dev.mooring.server;
 
+import dev.mooring.io.LocalFileIO;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-
-import dev.mooring.io.LocalFileIO;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.iceberg.io.FileInfo;

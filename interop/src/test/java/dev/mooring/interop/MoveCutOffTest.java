@@ -1,5 +1,7 @@
 package dev.mooring.interop;
 
+import org.junit.jupiter.api.Tag;
+
 import static dev.mooring.interop.MoveTest.assertClean;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -30,6 +32,7 @@ import software.amazon.awssdk.services.s3.S3Client;
  * after each of them.
  */
 @Timeout(600)
+@Tag("all")
 class MoveCutOffTest {
   /** A proxy cannot sign, so this bucket lets anyone in. */
   private static final String BUCKET = "unsigned";

@@ -43,6 +43,7 @@ class MoveTest {
         .mapToObj(i -> Arguments.of(servers[i], servers[(i + 1) % servers.length]));
   }
 
+  @Tag("all")
   @ParameterizedTest
   @MethodSource("ring")
   void aMoverThatIsKilledAfterAnyWriteLosesNothingAndARerunFinishes(String from, String to)

@@ -1,7 +1,5 @@
 package dev.mooring.internal.commit;
 
-import dev.mooring.spi.BranchingStore.Merge;
-
 import dev.mooring.internal.store.LoadedMetadata;
 import dev.mooring.spi.Metadata;
 import java.time.Duration;

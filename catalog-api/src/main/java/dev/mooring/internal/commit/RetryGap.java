@@ -30,7 +30,9 @@ final class RetryGap {
   /** Then the others get a swap, whoever is still losing. */
   private static final int MOST_IN_A_ROW = 3;
 
-  /** A sender is hopeless once it has lost although the table stood still, as a late replace does. */
+  /**
+   * A sender is hopeless once it has lost although the table stood still, as a late replace does.
+   */
   private record Loss(long nanoTime, String winner, boolean isHopeless) {}
 
   private record Open(LongPredicate isFor, Duration length, CompletableFuture<Boolean> filled) {}

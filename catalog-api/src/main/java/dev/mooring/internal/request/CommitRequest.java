@@ -1,16 +1,15 @@
 package dev.mooring.internal.request;
 
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.mooring.spi.Kind;
 import dev.mooring.spi.Metadata;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.RetryableValidationException;
@@ -129,7 +128,10 @@ public record CommitRequest(
             .findFirst()
             .orElse(USUAL_FORMAT);
     return checked(
-        () -> build(TableMetadata.buildFromEmpty(1).assignUUID(uuid).upgradeFormatVersion(format), List.of()));
+        () ->
+            build(
+                TableMetadata.buildFromEmpty(1).assignUUID(uuid).upgradeFormatVersion(format),
+                List.of()));
   }
 
   private TableMetadata build(TableMetadata.Builder builder, List<Snapshot> before) {
@@ -158,7 +160,8 @@ public record CommitRequest(
         continue;
       }
       ids.addAll(removal.snapshotIds());
-      if (i + 1 == updates.size() || !(updates.get(i + 1) instanceof MetadataUpdate.RemoveSnapshots)) {
+      if (i + 1 == updates.size()
+          || !(updates.get(i + 1) instanceof MetadataUpdate.RemoveSnapshots)) {
         joined.add(new MetadataUpdate.RemoveSnapshots(Set.copyOf(ids)));
         ids.clear();
       }

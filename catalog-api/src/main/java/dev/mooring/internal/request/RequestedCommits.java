@@ -1,8 +1,5 @@
 package dev.mooring.internal.request;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-
 import dev.mooring.internal.commit.BlockingCommits;
 import dev.mooring.internal.commit.CommitPart;
 import dev.mooring.internal.commit.Lane;
@@ -21,12 +18,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
 
 /** Takes the commits of a server's clients through the loop. */

@@ -1,7 +1,5 @@
 package dev.mooring.internal.write;
 
-import java.util.function.Consumer;
-
 import dev.mooring.internal.files.FileIOs;
 import dev.mooring.internal.files.MetadataFiles;
 import dev.mooring.internal.registration.TableDirectory;
@@ -15,6 +13,7 @@ import dev.mooring.spi.Pointer;
 import dev.mooring.spi.StorageAccess;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -44,7 +43,10 @@ public final class Registrations {
       TableIdentifier name, Kind kind, String given, boolean overwrite, Consumer<Metadata> check) {
     return writer
         .reports()
-        .watch("register " + name, List.of(name), () -> registerNow(name, kind, given, overwrite, check));
+        .watch(
+            "register " + name,
+            List.of(name),
+            () -> registerNow(name, kind, given, overwrite, check));
   }
 
   /** What a registration of this file or directory would take. */

@@ -1,5 +1,7 @@
 package dev.mooring.tck.internal.scenarios;
 
+import dev.mooring.tck.internal.faults.Trial;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.AuditBranch;
@@ -141,6 +143,10 @@ final class AuditBranchScenarios {
 
   /** A fast-forward adds no snapshot by which it could be recognised. */
   private void lostReply() {
+    if (run.can().isManaged()) {
+      // There the rival's commit can hide ours, and no search finds it.
+      Trial.SHORT_SETTLING.forEach((key, value) -> table.updateProperties().set(key, value).commit());
+    }
     long audited = write();
     Answer answer =
         Strikes.withReplyLost(client, () -> publish(audited), () -> Tables.append(run, name));
