@@ -125,6 +125,9 @@ abstract class CommandFixture {
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
+            // The tests' class path has a second logger, which the archive lacks.
+            "-Dslf4j.provider=" + System.getProperty("slf4j.provider"),
+            "-Dslf4j.internal.verbosity=WARN",
             // Native libraries are unpacked there, and a killed JVM leaves them behind.
             "-Djava.io.tmpdir=" + folder,
             "-cp",
