@@ -1,5 +1,7 @@
 package dev.mooring.bench;
 
+import java.util.UUID;
+
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.io.LocalFileIO;
@@ -85,11 +87,13 @@ final class ServedLoads {
   private String rows(int tablesInRound, int warmUps, int rounds) {
     List<double[]> first = new ArrayList<>();
     List<double[]> again = new ArrayList<>();
+    List<TableIdentifier> inUse = Stream.generate(this::copy).limit(tablesInRound).toList();
+    time(inUse);
     for (int round = -warmUps; round < rounds; round++) {
       System.err.println("Loads, " + (round < 0 ? "warm-up" : "round " + (round + 1)));
       List<TableIdentifier> names = Stream.generate(this::copy).limit(tablesInRound).toList();
       List<double[]> unseen = time(names);
-      List<double[]> seen = time(names);
+      List<double[]> seen = time(inUse);
       if (round >= 0) {
         first.addAll(unseen);
         again.addAll(seen);
@@ -100,13 +104,13 @@ final class ServedLoads {
         "| Load of a table | p50 ms | p99 ms |",
         "| --- | --- | --- |",
         row("that the server has never read", first),
-        row("that it has served before", again));
+        row("that it serves again and again", again));
   }
 
   /** A table with a metadata file of its own, so that no cache of a server knows it. */
   private TableIdentifier copy() {
     TableIdentifier name = TableIdentifier.of(Site.NAMESPACE, "copy" + ++copies);
-    String file = "%s/%s/00000-copy.metadata.json".formatted(original.location(), name.name());
+    String file = "%s/%s/00000-%s.metadata.json".formatted(original.location(), name.name(), UUID.randomUUID());
     TableMetadata metadata = ((HasTableOperations) original).operations().current();
     TableMetadataParser.write(metadata, original.io().newOutputFile(file));
     direct.registerTable(name, file);

@@ -1,5 +1,7 @@
 package dev.mooring.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mooring.internal.files.FileIOs;
@@ -10,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.zip.CRC32C;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.rest.responses.ImmutableLoadViewResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
@@ -22,7 +25,7 @@ import org.apache.iceberg.view.ViewMetadata;
 final class MetadataReplies {
   private static final long MOST_BYTES = 64 << 20;
 
-  /** The ETag is a digest of the content, so replicas need not agree on anything. */
+  /** The ETag comes from the version alone, so replicas need not agree on anything. */
   private record Body(ByteBuffer json, String etag) {}
 
   private final Cache<TableMetadata, Body> whole = newCache();
@@ -87,7 +90,12 @@ final class MetadataReplies {
                 snapshot.allManifests(
                     fileIOs.forLocation(table.metadataFileLocation(), StorageAccess.NONE)));
     byte[] json = Json.write(LoadTableResponse.builder().withTableMetadata(table).build());
-    return new Body(ByteBuffer.wrap(json), '"' + Digests.of(json) + '"');
+    // The file names the version, and a checksum tells apart its forms. A digest of the whole
+    // would take as long as writing it.
+    CRC32C checksum = new CRC32C();
+    checksum.update(json);
+    String version = table.metadataFileLocation() + " " + checksum.getValue();
+    return new Body(ByteBuffer.wrap(json), '"' + Digests.of(version.getBytes(UTF_8)) + '"');
   }
 
   private static Cache<TableMetadata, Body> newCache() {
