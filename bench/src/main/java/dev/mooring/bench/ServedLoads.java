@@ -1,7 +1,5 @@
 package dev.mooring.bench;
 
-import java.util.UUID;
-
 import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.io.LocalFileIO;
@@ -15,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -110,7 +109,9 @@ final class ServedLoads {
   /** A table with a metadata file of its own, so that no cache of a server knows it. */
   private TableIdentifier copy() {
     TableIdentifier name = TableIdentifier.of(Site.NAMESPACE, "copy" + ++copies);
-    String file = "%s/%s/00000-%s.metadata.json".formatted(original.location(), name.name(), UUID.randomUUID());
+    String file =
+        "%s/%s/00000-%s.metadata.json"
+            .formatted(original.location(), name.name(), UUID.randomUUID());
     TableMetadata metadata = ((HasTableOperations) original).operations().current();
     TableMetadataParser.write(metadata, original.io().newOutputFile(file));
     direct.registerTable(name, file);

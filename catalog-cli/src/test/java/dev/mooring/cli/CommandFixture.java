@@ -9,7 +9,6 @@ import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.Range;
 import java.io.IOException;
-import java.util.List;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;

@@ -1,9 +1,8 @@
 package dev.mooring.jdbc;
 
-import org.junit.jupiter.api.Tag;
-
 import dev.mooring.servers.MySqlServer;
 import dev.mooring.servers.SqlServer;
+import org.junit.jupiter.api.Tag;
 
 @Tag("all")
 class MySqlKitTest extends ServerKit {

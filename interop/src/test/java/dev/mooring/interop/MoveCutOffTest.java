@@ -1,7 +1,5 @@
 package dev.mooring.interop;
 
-import org.junit.jupiter.api.Tag;
-
 import static dev.mooring.interop.MoveTest.assertClean;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -21,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.aws.AwsClientFactories;
 import org.apache.iceberg.catalog.Namespace;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,7 +1,5 @@
 package dev.mooring.tck.internal.scenarios;
 
-import dev.mooring.tck.internal.faults.Trial;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mooring.AuditBranch;
@@ -11,6 +9,7 @@ import dev.mooring.tck.internal.Rule;
 import dev.mooring.tck.internal.Run;
 import dev.mooring.tck.internal.Scenario;
 import dev.mooring.tck.internal.Tables;
+import dev.mooring.tck.internal.faults.Trial;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -145,7 +144,8 @@ final class AuditBranchScenarios {
   private void lostReply() {
     if (run.can().isManaged()) {
       // There the rival's commit can hide ours, and no search finds it.
-      Trial.SHORT_SETTLING.forEach((key, value) -> table.updateProperties().set(key, value).commit());
+      Trial.SHORT_SETTLING.forEach(
+          (key, value) -> table.updateProperties().set(key, value).commit());
     }
     long audited = write();
     Answer answer =
