@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,32 @@ class PublicationTest extends FaultFixture {
 
     assertThat(names(rival.loadTable(TOTALS))).isEmpty();
     assertThat(stored()).filteredOn(file -> file.contains("/totals/")).hasSize(1);
+  }
+
+  @Test
+  void aTableThatKeptItsNameProvesThatAConflictWasTrue() {
+    backend.fates.add(after(() -> rival.renameTable(ORDERS, RENAMED)));
+
+    assertThatThrownBy(appendToBoth()::commit).isInstanceOf(NoSuchTableException.class);
+
+    assertThat(stored()).filteredOn(file -> file.contains("/totals/")).hasSize(1);
+  }
+
+  @Test
+  void aSuccessThatRenamesOfAllTablesHideDeletesNoFile() {
+    TableIdentifier sums = TableIdentifier.of(SALES, "sums");
+    backend.fates.add(
+        delivery -> {
+          delivery.get();
+          rival.renameTable(ORDERS, RENAMED);
+          rival.renameTable(TOTALS, sums);
+          return Outcome.conflict();
+        });
+
+    assertThatThrownBy(appendToBoth()::commit).isInstanceOf(NoSuchTableException.class);
+
+    assertThat(names(rival.loadTable(RENAMED))).containsExactly("order");
+    assertThat(names(rival.loadTable(sums))).containsExactly("total");
   }
 
   @Test

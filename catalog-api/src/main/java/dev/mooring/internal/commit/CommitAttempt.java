@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.TableMetadata;
@@ -61,6 +60,7 @@ final class CommitAttempt {
   }
 
   final List<Draft> drafts = new ArrayList<>();
+  final List<MoveWrite> moves = new ArrayList<>();
   final Map<GroupMember, List<StagedChange>> staged = new LinkedHashMap<>();
 
   /** Failures on top of other members' work, which count only if that work is committed. */
@@ -157,7 +157,6 @@ final class CommitAttempt {
 
   /** Starts uploading the metadata files, and returns the request that will point to them. */
   StoreWrite writeMetadata(StoreClient store) {
-    List<MoveWrite> moves = new ArrayList<>();
     for (Draft draft : drafts) {
       LoadedMetadata base = draft.base;
       if (base.exists() && draft.tip == base.metadata()) {
@@ -253,11 +252,7 @@ final class CommitAttempt {
 
   /** After a conflict that no rival's commit explains: what the server said against it. */
   Optional<RuntimeException> objection() {
-    return drafts.stream()
-        .flatMap(
-            draft ->
-                draft.write instanceof MoveWrite move ? move.objection().stream() : Stream.of())
-        .findFirst();
+    return moves.stream().flatMap(move -> move.objection().stream()).findFirst();
   }
 
   void keepFiles() {

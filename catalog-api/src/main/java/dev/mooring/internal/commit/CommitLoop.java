@@ -376,14 +376,14 @@ public final class CommitLoop {
           .refusal(first.name(), commit.losses(), commit.elapsed())
           .ifPresent(spent -> commit.fail(objection.orElse(spent)));
     }
+    if (MoveWrite.renameMayHideSuccess(attempt.moves)) {
+      attempt.keepFiles();
+      group.forEach(commit -> commit.parts().forEach(part -> part.change().lostSightOfTable()));
+    }
     int lossesInARow = 0;
     for (CommitAttempt.Draft draft : contested) {
       if (draft.write instanceof MoveWrite move) {
         draft.part.lane().learn(move.latest());
-        if (move.mayHaveBeenRenamed()) {
-          attempt.keepFiles();
-          group.forEach(commit -> commit.parts().forEach(part -> part.change().lostSightOfTable()));
-        }
       }
       lossesInARow = Math.max(lossesInARow, draft.part.lane().turns.lost());
     }

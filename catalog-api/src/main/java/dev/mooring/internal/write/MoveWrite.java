@@ -33,13 +33,18 @@ public final class MoveWrite implements MetadataWrite {
   }
 
   /**
-   * After a conflict: whether the table may live on under another name, where a server's hidden
-   * success cannot be seen. Only a purge, which takes the base's file, rules that out.
+   * After a conflict of the moves in one swap: whether a rename may hide that a server applied it.
+   * One table that still has its name would have shown that.
    */
-  public boolean mayHaveBeenRenamed() {
+  public static boolean renameMayHideSuccess(List<MoveWrite> moves) {
+    return moves.stream().allMatch(move -> move.leftItsName)
+        && moves.stream().anyMatch(MoveWrite::mayLiveOn);
+  }
+
+  /** Only a purge, which takes the base's file, rules out that the table has another name. */
+  private boolean mayLiveOn() {
     try {
-      return leftItsName
-          && store.io(swap.expected()).newInputFile(swap.expected().location()).exists();
+      return store.io(swap.expected()).newInputFile(swap.expected().location()).exists();
     } catch (Throwable unreadable) {
       return true;
     }
