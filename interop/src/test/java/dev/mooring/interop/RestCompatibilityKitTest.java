@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.RESTCompatibilityKitCatalogTests;
 import org.apache.iceberg.rest.RESTCompatibilityKitViewCatalogTests;
 import org.junit.jupiter.api.AfterAll;
@@ -63,6 +64,16 @@ class RestCompatibilityKitTest {
     }
   }
 
+  /** Each half of the kit must find the server empty, but neither leaves it so. */
+  private static void dropAllBelow(RESTCatalog catalog, Namespace parent) {
+    for (Namespace namespace : catalog.listNamespaces(parent)) {
+      dropAllBelow(catalog, namespace);
+      catalog.listViews(namespace).forEach(catalog::dropView);
+      catalog.listTables(namespace).forEach(table -> catalog.dropTable(table, false));
+      catalog.dropNamespace(namespace);
+    }
+  }
+
   @Nested
   class Tables extends RESTCompatibilityKitCatalogTests {
     @Override
@@ -70,17 +81,9 @@ class RestCompatibilityKitTest {
       return "file:" + folder + "/" + name.namespace() + "/" + name.name();
     }
 
-    /** The kit removes only the namespaces of the cases that it runs by default. */
     @AfterEach
-    void dropNestedNamespaces() {
-      catalog().listNamespaces().stream()
-          .filter(namespace -> namespace.level(0).equals("parent"))
-          .forEach(this::dropWithChildren);
-    }
-
-    private void dropWithChildren(Namespace namespace) {
-      catalog().listNamespaces(namespace).forEach(this::dropWithChildren);
-      catalog().dropNamespace(namespace);
+    void emptyTheServer() {
+      dropAllBelow(catalog(), Namespace.empty());
     }
 
     @Override
@@ -100,5 +103,10 @@ class RestCompatibilityKitTest {
   }
 
   @Nested
-  class Views extends RESTCompatibilityKitViewCatalogTests {}
+  class Views extends RESTCompatibilityKitViewCatalogTests {
+    @AfterEach
+    void emptyTheServer() {
+      dropAllBelow(catalog(), Namespace.empty());
+    }
+  }
 }

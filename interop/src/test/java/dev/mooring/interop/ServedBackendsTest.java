@@ -6,6 +6,7 @@ import dev.mooring.Mooring;
 import dev.mooring.MooringCatalog;
 import dev.mooring.io.LocalFileIO;
 import dev.mooring.server.MooringServer;
+import dev.mooring.servers.MinioServer;
 import dev.mooring.servers.Serve;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,11 +48,9 @@ class ServedBackendsTest {
 
     try (MooringServer server = MooringServer.start("lake", settings);
         MooringCatalog direct = Mooring.open("lake", settings);
-        MooringCatalog client =
-            Mooring.open("client", Map.of("backend", "rest", "uri", server.uri().toString()));
+        MooringCatalog client = Mooring.open("client", clientOf(server, settings));
         RESTCatalog stock = new RESTCatalog()) {
-      stock.initialize(
-          "stock", Map.of("uri", server.uri().toString(), "io-impl", LocalFileIO.class.getName()));
+      stock.initialize("stock", clientOf(server, settings));
       stock.createNamespace(NAME.namespace());
       Transaction create = stock.buildTable(STAGED, SCHEMA).createTransaction();
       append(create.table());
@@ -69,6 +68,18 @@ class ServedBackendsTest {
       assertThat(direct.listTables(NAME.namespace())).isEmpty();
       assertThat(stock.dropNamespace(NAME.namespace())).isTrue();
     }
+  }
+
+  /** The server hands out no storage credentials, so each client brings its own. */
+  private static Map<String, String> clientOf(MooringServer server, Map<String, String> served) {
+    boolean isOnS3 = served.get("warehouse").startsWith("s3:");
+    Map<String, String> client =
+        new HashMap<>(isOnS3 ? MinioServer.shared().properties() : Map.of());
+    client.put("backend", "rest");
+    client.put("uri", server.uri().toString());
+    client.put(
+        "io-impl", isOnS3 ? "org.apache.iceberg.aws.s3.S3FileIO" : LocalFileIO.class.getName());
+    return client;
   }
 
   private static void append(Table table) {
