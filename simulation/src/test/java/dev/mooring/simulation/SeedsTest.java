@@ -60,6 +60,7 @@ class SeedsTest {
     return LongStream.concat(
         LongStream.rangeClosed(1, 40),
         LongStream.of(
+            20270164L,
             361467017110L,
             438085210235L,
             438085211495L,

@@ -48,6 +48,9 @@ public final class StagedFiles implements FileIO {
   private final Set<String> protectedFiles = new HashSet<>();
   private final Set<String> everWritten = new LinkedHashSet<>();
 
+  /** Kept for deleting, since a catalog that has closed meanwhile hands out no other. */
+  private volatile @Nullable FileIO wroteWith;
+
   StagedFiles(Environment env, TableFiles table, FileCache cache) {
     this.env = env;
     this.table = table;
@@ -127,8 +130,10 @@ public final class StagedFiles implements FileIO {
   }
 
   private OutputStream open(String location) {
+    FileIO storage = table.storage();
+    wroteWith = storage;
     // The name is ours, and create() would cost an object store one more request.
-    return table.storage().newOutputFile(location).createOrOverwrite();
+    return storage.newOutputFile(location).createOrOverwrite();
   }
 
   private synchronized void add(String location, BackgroundTask<?> upload) {
@@ -201,9 +206,9 @@ public final class StagedFiles implements FileIO {
     // A failed upload may still have left the file.
     upload.awaitEnd();
     cache.remove(location);
-    return Throwables.runOrWarn(
-        () -> table.storage().deleteFile(location),
-        "Cannot delete {}, which no commit uses",
-        location);
+    FileIO storage = wroteWith;
+    return storage == null
+        || Throwables.runOrWarn(
+            () -> storage.deleteFile(location), "Cannot delete {}, which no commit uses", location);
   }
 }
