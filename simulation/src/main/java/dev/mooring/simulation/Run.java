@@ -94,6 +94,7 @@ final class Run {
 
   private void play() {
     if (plan.mix().handsOver()) {
+      judge.expectReplicas();
       world.startReplicas(plan.settings());
     }
     for (int i = 0; i < plan.shape().instances(); i++) {

@@ -27,6 +27,7 @@ public final class Judge {
   private final Map<String, Origin> written = new LinkedHashMap<>();
   private @Nullable Violation violation;
   private boolean adjourned;
+  private boolean hasReplicas;
 
   /** The judge runs {@code stop} at the first violation. */
   public Judge(History history, Function<String, Optional<byte[]>> storage, Runnable stop) {
@@ -40,6 +41,11 @@ public final class Judge {
     this.storage = storage;
     this.versions = new Versions(storage);
     this.stop = stop;
+  }
+
+  /** A replica answers "unknown" if a table leaves its name during a swap, also without a fault. */
+  public void expectReplicas() {
+    hasReplicas = true;
   }
 
   public History history() {
@@ -168,7 +174,8 @@ public final class Judge {
       throw new Violation(Rule.TRUTHFUL, call + " was told " + call.answer);
     }
     boolean failed = call.end == Call.End.REFUSED && call.mustSucceed && !lostItsTable(call);
-    if (calm && (failed || call.end == Call.End.UNKNOWN)) {
+    boolean unknown = call.end == Call.End.UNKNOWN && !(hasReplicas && lostItsTable(call));
+    if (calm && (failed || unknown)) {
       throw new Violation(Rule.USABLE, call + " failed");
     }
   }

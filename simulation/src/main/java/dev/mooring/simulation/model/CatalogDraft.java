@@ -106,6 +106,11 @@ public final class CatalogDraft {
     for (TableDraft draft : drafts.values()) {
       draft.refs.forEach((ref, head) -> outline.add(List.of(ref, head.rows())));
       outline.add(List.of(draft.facts, draft.counts));
+      // Only appends can share a snapshot, so the others' rows tell two orders apart.
+      draft.made.stream()
+          .filter(commit -> !commit.addsOnly())
+          .map(Commit::rows)
+          .forEach(outline::add);
     }
     return outline;
   }

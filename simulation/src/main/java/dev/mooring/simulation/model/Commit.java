@@ -86,6 +86,11 @@ public final class Commit {
     return rows;
   }
 
+  boolean addsOnly() {
+    List<Row> before = parent == null ? List.of() : parent.rows;
+    return rows.size() > before.size() && rows.containsAll(before);
+  }
+
   /** A cherry-picked copy has no label, but holds the batches of its original. */
   public List<Batch> batches() {
     return labels.isEmpty() && delta.copyOf != null ? delta.copyOf.batches() : labels;

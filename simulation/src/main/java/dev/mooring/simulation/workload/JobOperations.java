@@ -20,6 +20,10 @@ final class JobOperations {
 
   /** Mostly the batch after the last that the caller sees, and sometimes one that it has loaded. */
   static void batch(Edit edit) {
+    if (edit.session.workload.validating.contains(Thread.currentThread())) {
+      DataSteps.append(edit);
+      return;
+    }
     String job = edit.dice.pick(Edit.JOBS);
     String branch = edit.anyBranch();
     long last = edit.seen().counts().getOrDefault(job, Batch.NONE);

@@ -121,7 +121,12 @@ final class SubmitOperations {
     AppendFiles append = edit.table.newFastAppend().appendFile(edit.files.fileOf(row));
     SnapshotAncestryValidator validator =
         ancestors -> {
-          session.client.runUserCode("a validator");
+          session.workload.validating.add(Thread.currentThread());
+          try {
+            session.client.runUserCode("a validator");
+          } finally {
+            session.workload.validating.remove(Thread.currentThread());
+          }
           return true;
         };
     return switch (edit.dice.between(0, 6)) {

@@ -33,6 +33,9 @@ public final class Workload {
   /** Metadata files that somebody has set out to register. Two tables must not share files. */
   final Set<String> registered = new HashSet<>();
 
+  /** The threads that are in a submission's validator, where the manual forbids a job's commit. */
+  final Set<Thread> validating = new HashSet<>();
+
   private final Map<Object, Map<String, Handle>> handles = new HashMap<>();
 
   /** Kept until the run ends, so that the garbage collector has no say in what the engine does. */
