@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -100,7 +102,7 @@ public final class Ledger {
     names.forEach(
         (name, uuid) -> {
           if (uuid.isPresent()) {
-            audit(load(fresh, name), uuid.get());
+            audit(fresh, name, uuid.get());
           } else {
             assertThat(fresh.catalog().tableExists(name)).as("%s exists", name).isFalse();
           }
@@ -117,6 +119,21 @@ public final class Ledger {
       return fresh.load(name);
     } catch (NoSuchTableException e) {
       throw new AssertionError("A table that nobody asked to drop is gone: " + name, e);
+    }
+  }
+
+  /** A server's own maintenance can expire what is being read. Then the newer version counts. */
+  private void audit(Client fresh, TableIdentifier name, UUID uuid) {
+    Table table = load(fresh, name);
+    List<Snapshot> seen = StreamSupport.stream(table.snapshots().spliterator(), false).toList();
+    try {
+      audit(table, uuid);
+    } catch (AssertionError | RuntimeException failure) {
+      Table later = load(fresh, name);
+      if (seen.stream().allMatch(snapshot -> later.snapshot(snapshot.snapshotId()) != null)) {
+        throw failure;
+      }
+      audit(fresh, name, uuid);
     }
   }
 

@@ -178,7 +178,7 @@ final class MaintenanceScenarios {
           IntStream.range(0, TIER).forEach(i -> Tables.tryAppend(run, own).mustSucceed());
           return writer;
         });
-    // Closing lets the background's work end, so that the audit meets a table at rest.
+    // Closing lets the writers' background work end. A server's may go on.
     writers.forEach(Client::close);
 
     assertThat(run.peer().load(name).snapshots()).as("snapshots").hasSizeLessThan(2 * TIER);
